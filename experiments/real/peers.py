@@ -15,10 +15,21 @@ from experiments.settings import Array
 Weigher = Callable[[Array, Array], Array]
 """From the sources' rows and the target's to weights with mean 1."""
 
+LEAST_WEIGHT = 1e-6
+
 
 def ridge() -> RidgeCV:
     """Ridge with an intercept, and the penalty that leave-one-out prefers."""
     return RidgeCV(alphas=10.0 ** np.arange(-3, 4))
+
+
+def floored(weights: Array) -> Array:
+    """Weights with mean 1, raised to where leave-one-out can tell the penalties apart.
+
+    If one or two rows hold all the weight, nothing is left to fit without them. The penalties then
+    tie, and the processor's rounding chooses among them.
+    """
+    return np.maximum(weights, LEAST_WEIGHT)
 
 
 def boosting() -> HistGradientBoostingRegressor:
@@ -72,7 +83,7 @@ class Pooled(Peer):
     weigh: Weigher | None = None
 
     def learn(self, X: Array, y: Array, rows: dict[Any, Any], X_target: Array) -> Any:
-        weights = self.weigh(X, X_target) if self.weigh else None
+        weights = floored(self.weigh(X, X_target)) if self.weigh else None
         return self.regressor().fit(X, y, sample_weight=weights)
 
 

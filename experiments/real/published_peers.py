@@ -14,7 +14,7 @@ from experiments.params import Published, Selector
 from experiments.published.fits import distances, solve
 from experiments.published.ratios import LOG_RATIOS, weights_from
 from experiments.published.scores import best_of, composite_score, gate_score, retained
-from experiments.real.peers import Peer, ridge
+from experiments.real.peers import Peer, floored, ridge
 from experiments.results import Row
 from experiments.settings import Array
 
@@ -49,7 +49,7 @@ class SingleSource(Peer):
         if self.rule == "unweighted":
             return ridge().fit(X[inside], y[inside])
         weights = published_weights(X[inside], X_target, self.published.selector)
-        return ridge().fit(X[inside], y[inside], sample_weight=weights)
+        return ridge().fit(X[inside], y[inside], sample_weight=floored(weights))
 
     def _choose(self, tables: dict[Any, tuple[Array, Array]], X_target: Array) -> int:
         if self.rule == "random":
