@@ -12,8 +12,8 @@ from experiments import ours
 from experiments.results import Row
 from experiments.settings import Array, Task
 from sourcewise import SourceSelectionRegressor
-from sourcewise.diagnose.score import adaptive_factor, risk_unit
-from sourcewise.methods.paper_settings import PaperSettings
+from sourcewise.core.paper_settings import PaperSettings
+from sourcewise.paper.score import adaptive_factor, risk_unit
 
 
 def excess_risk(task: Task, predict: Callable[[Array], Array]) -> float:

@@ -6,17 +6,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from sourcewise import pipeline
-from sourcewise.diagnose.consensus import Fits
-from sourcewise.methods import auto
-from sourcewise.mix.backtest import Choices
-from sourcewise.mix.candidates import CANDIDATES, Candidate, Straight
-from sourcewise.moments import Array
-from sourcewise.pool import Pool
+from sourcewise.auto import method as auto
+from sourcewise.auto.backtest import Choices
+from sourcewise.auto.candidates import CANDIDATES, Candidate, Straight
+from sourcewise.auto.gate.consensus import Fits
+from sourcewise.core.moments import Array
+from sourcewise.core.pool import Pool
+from sourcewise.core.selection import Selection
+from sourcewise.core.settings import Settings
 from sourcewise.prepare.arrays import job_of
-from sourcewise.scanner import Scanner
-from sourcewise.selection import Selection
-from sourcewise.settings import Settings
+from sourcewise.run import pipeline
+from sourcewise.sketch.scanner import Scanner
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class VariantRegressor:
 
     def fit(self, X: Any, y: Any, groups: Any, X_target: Any) -> Self:
         settings, (job, _) = Settings(), job_of(X, y, groups, X_target)
-        scanner = Scanner.in_memory(job, settings.shortlist)
+        scanner = Scanner.in_memory(job.sources, settings.shortlist)
         self.result = pipeline.run(job, settings, scanner, method=self.variant)
         return self
 

@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 import z3
 
-from sourcewise.mix.simplex import project
+from sourcewise.paper.simplex import project
 from theory import implication, report
 from theory.claim import CheckError, Claim
 from theory.faults import FAULTS
@@ -21,7 +21,7 @@ u, v = vectors("u v")
 M, N = (sp.MatrixSymbol(name, FEATURES, FEATURES) for name in "MN")
 TRUE = Implication("True", {"x > 1": x > 1}, x > 0, {x: 2}, {"x > 1": {x: 0}})
 FAULT = Fault(
-    "Shifted", "mix.simplex:project", "levels.max(), 0)", "levels.max(), 1)", lambda: None
+    "Shifted", "paper.simplex:project", "levels.max(), 0)", "levels.max(), 1)", lambda: None
 )
 
 
@@ -82,10 +82,10 @@ def test_surviving_stale_or_crashing_fault_is_a_failure(changes, error, message)
 @pytest.mark.parametrize(
     ("step", "covers", "fault", "status"),
     [
-        (TRUE, "mix.simplex:project", FAULTS[0], 0),
-        (replace(TRUE, conclusion=x > 3), "mix.simplex:project", FAULTS[0], 1),
-        (TRUE, "mix.simplex:missing", FAULTS[0], 1),
-        (TRUE, "mix.simplex:project", FAULT, 1),
+        (TRUE, "paper.simplex:project", FAULTS[0], 0),
+        (replace(TRUE, conclusion=x > 3), "paper.simplex:project", FAULTS[0], 1),
+        (TRUE, "paper.simplex:missing", FAULTS[0], 1),
+        (TRUE, "paper.simplex:project", FAULT, 1),
     ],
 )
 def test_any_failure_shows_in_the_status_and_the_report(tmp_path, step, covers, fault, status):

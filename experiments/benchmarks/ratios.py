@@ -16,8 +16,8 @@ from densratio import densratio
 from scipy.stats import multivariate_normal
 from threadpoolctl import threadpool_limits
 
-from sourcewise.diagnose import ratios
-from sourcewise.moments import Array
+from sourcewise.core.moments import Array
+from sourcewise.paper import ratios
 
 Weigher = Callable[[Array, Array], Array]
 

@@ -12,9 +12,9 @@ import pandas as pd
 from experiments.params import Params, load_params
 from experiments.settings import Array, Task, draw, fresh_stream
 from sourcewise import SourceSelectionRegressor
-from sourcewise.fit.ridge import ridge
-from sourcewise.moments import Moments
-from sourcewise.settings import SHORTLIST
+from sourcewise.core.moments import Moments
+from sourcewise.core.ridge import ridge
+from sourcewise.core.settings import SHORTLIST
 
 SOURCES, ROWS = 1000, 300
 SETTINGS = ("A", "D", "drift")

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from sourcewise import SourceSelectionRegressor
-from sourcewise.moments import Array
+from sourcewise.core.moments import Array
 
 LABEL = "y"
 

@@ -6,18 +6,18 @@ The names here load on first use, so that the command line starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 if TYPE_CHECKING:
     from sourcewise.api import load, select
-    from sourcewise.catalog.indexing import index
     from sourcewise.estimator import SourceSelectionRegressor
+    from sourcewise.sketch.catalog.indexing import index
 
 __all__ = ["InputError", "SourceSelectionRegressor", "index", "load", "select"]
 
 _HOMES = {
     "SourceSelectionRegressor": "estimator",
-    "index": "catalog.indexing",
+    "index": "sketch.catalog.indexing",
     "load": "api",
     "select": "api",
 }

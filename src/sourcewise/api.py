@@ -8,23 +8,23 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sourcewise import pipeline
-from sourcewise.catalog.indexing import find_with_catalogs
-from sourcewise.catalog.store import Catalog
+from sourcewise.core.paper_settings import PaperSettings
+from sourcewise.core.settings import SHORTLIST
 from sourcewise.estimator import SourceSelectionRegressor
-from sourcewise.methods.paper_settings import PaperSettings
 from sourcewise.prepare.groups import split_by_group
 from sourcewise.prepare.job import Job
-from sourcewise.restart import Stages
-from sourcewise.result import Result
-from sourcewise.scanner import Scanner
-from sourcewise.settings import SHORTLIST
+from sourcewise.run import pipeline
+from sourcewise.run.restart import Stages
+from sourcewise.run.result import Result
+from sourcewise.sketch.catalog.indexing import find_with_catalogs
+from sourcewise.sketch.catalog.store import Catalog
+from sourcewise.sketch.scanner import Scanner
+from sourcewise.sketch.workers import Progress, Workers
 from sourcewise.tables import (
     as_source,
     read_manifest,
     same_source,
 )
-from sourcewise.workers import Progress, Workers
 
 
 def select(

@@ -19,14 +19,14 @@ from sklearn.utils import (
 )
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from sourcewise import pipeline
-from sourcewise.errors import InputError
-from sourcewise.methods.paper_settings import PaperSettings
-from sourcewise.moments import Array
+from sourcewise.core.errors import InputError
+from sourcewise.core.moments import Array
+from sourcewise.core.paper_settings import PaperSettings
+from sourcewise.core.settings import SHORTLIST, Settings
 from sourcewise.prepare.arrays import job_of
-from sourcewise.result import Result
-from sourcewise.scanner import Scanner
-from sourcewise.settings import SHORTLIST, Settings
+from sourcewise.run import pipeline
+from sourcewise.run.result import Result
+from sourcewise.sketch.scanner import Scanner
 
 
 class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
@@ -88,7 +88,7 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         target = None if X_target is None else self._like_training(X_target, "X_target")
         trust = [trust] if isinstance(trust, str | int) else trust
         job, names = job_of(X, y, groups, target, trust, label if isinstance(label, str) else "y")
-        result = pipeline.run(job, settings, Scanner.in_memory(job, settings.shortlist))
+        result = pipeline.run(job, settings, Scanner.in_memory(job.sources, settings.shortlist))
         return self._adopt(result, names)
 
     def predict(self, X: Any) -> Array:

@@ -6,8 +6,8 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import RidgeCV
 
 from sourcewise import InputError, SourceSelectionRegressor, load
-from sourcewise.mix.blend import blend, nested_risks, restrained
-from sourcewise.mix.quadratic import minimise_on_simplex
+from sourcewise.auto.blend import blend, nested_risks, restrained
+from sourcewise.auto.quadratic import minimise_on_simplex
 
 
 def over_pooling(case, **settings):

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from sourcewise.errors import InputError
-from sourcewise.output import FILES, check_folder, is_output, write_result
+from sourcewise.core.errors import InputError
+from sourcewise.report.folder import check_folder, write_result
+from sourcewise.tables.receipt import FILES, is_output
 
 RENAMES = range(10)
 
@@ -85,7 +86,7 @@ def test_a_failure_at_any_rename_restores_the_earlier_result(tmp_path, monkeypat
 
 KILLED = """
 import itertools, os, pathlib, sys
-from sourcewise.output import FILES, write_result
+from sourcewise.report.folder import FILES, write_result
 calls, replace = itertools.count(), pathlib.Path.replace
 pathlib.Path.replace = lambda *a: os._exit(9) if next(calls) == int(sys.argv[2]) else replace(*a)
 write_result(pathlib.Path(sys.argv[1]), {name: f"new {name}" for name in FILES})

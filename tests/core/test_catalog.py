@@ -15,8 +15,8 @@ import pandas as pd
 import pytest
 
 from sourcewise import InputError, index, select
-from sourcewise.catalog import codec
 from sourcewise.sketch import scan
+from sourcewise.sketch.catalog import codec
 from tests.core import data
 
 TARGET = data.messy(30, 60).drop(columns="y")
@@ -155,7 +155,7 @@ def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
 KILLED_MID_TRANSACTION = """
 import os, sys
 from sourcewise import index
-from sourcewise.catalog import store
+from sourcewise.sketch.catalog import store
 put, calls = store._put, iter(range(7))
 def dying(database, *row):
     database.execute("PRAGMA cache_size = 1")  # so that unfinished pages reach the file

@@ -17,9 +17,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sourcewise import InputError, SourceSelectionRegressor, select
-from sourcewise.methods import auto, paper
-from sourcewise.pipeline import pool_of, run_method
-from sourcewise.settings import Settings
+from sourcewise.auto import method as auto
+from sourcewise.core.settings import Settings
+from sourcewise.paper import method as paper
+from sourcewise.run.pipeline import pool_of, run_method
 from tests.core import data
 
 X, y, groups = data.stacked(data.archive())

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from sourcewise import select
-from sourcewise.pipeline import pool_of
+from sourcewise.run.pipeline import pool_of
 from tests.core import data
 
 

@@ -7,8 +7,9 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 from sourcewise import select
-from sourcewise.catalog import archive
-from sourcewise.methods import auto, paper
+from sourcewise.auto import method as auto
+from sourcewise.paper import method as paper
+from sourcewise.run import archive
 from sourcewise.sketch.scan import Reader
 from tests.core import data
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sourcewise.moments import Moments
-from sourcewise.pipeline import pool_of
-from sourcewise.pool import SAMPLE_ROWS
+from sourcewise.core.moments import Moments
+from sourcewise.core.pool import SAMPLE_ROWS
+from sourcewise.run.pipeline import pool_of
 from sourcewise.sketch.rows import Rows
 from sourcewise.sketch.sketch import Sketch, moments
 from sourcewise.sketch.terms import Terms

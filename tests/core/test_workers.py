@@ -21,20 +21,20 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def serial(folder):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sourcewise.workers.cpu_count", lambda: 1)
+        patch.setattr("sourcewise.sketch.workers.cpu_count", lambda: 1)
         return select(folder, data.target(), "y")
 
 
 @pytest.mark.parametrize("process_files", [10**6, 1], ids=["threads", "processes"])
 def test_cores(folder, serial, monkeypatch, process_files):
-    monkeypatch.setattr("sourcewise.workers.cpu_count", lambda: 3)
-    monkeypatch.setattr("sourcewise.workers.PROCESS_FILES", process_files)
-    monkeypatch.setattr("sourcewise.workers.THREAD_BYTES", 0)
+    monkeypatch.setattr("sourcewise.sketch.workers.cpu_count", lambda: 3)
+    monkeypatch.setattr("sourcewise.sketch.workers.PROCESS_FILES", process_files)
+    monkeypatch.setattr("sourcewise.sketch.workers.THREAD_BYTES", 0)
     data.assert_same(select(folder, data.target(), "y"), serial)
 
 
 def test_sketches_past_the_memory_budget_are_made_again(folder, serial, monkeypatch):
-    monkeypatch.setattr("sourcewise.scanner.HELD_BYTES", 10_000)
+    monkeypatch.setattr("sourcewise.sketch.scanner.HELD_BYTES", 10_000)
     data.assert_same(select(folder, data.target(), "y"), serial)
 
 

@@ -5,7 +5,7 @@ import ot
 import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
-from sourcewise.diagnose import distances
+from sourcewise.paper import distances
 
 rng = np.random.default_rng(0)
 SOURCE, TARGET = rng.normal(size=(300, 4)), rng.normal(0.5, 1.5, size=(270, 4))

@@ -4,7 +4,8 @@ from scipy.optimize import minimize
 from scipy.stats import multivariate_normal
 from sklearn.linear_model import LogisticRegression
 
-from sourcewise.diagnose import ratio_kernels, ratios, stability
+from sourcewise.core import stability
+from sourcewise.paper import ratio_kernels, ratios
 
 each_estimator = pytest.mark.parametrize("name", ratios.ESTIMATORS)
 

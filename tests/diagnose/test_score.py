@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from sourcewise.diagnose import score, stability
+from sourcewise.core import stability
+from sourcewise.paper import score
 
 
 def test_cross_validated_mse_matches_scikit_learns_ridge():

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from sourcewise.diagnose import assumptions, shift_gate
+from sourcewise.core import assumptions
+from sourcewise.paper import shift_gate
 
 SCORES = np.array([1.0, 2.0, 3.0, np.inf])
 NOBODY = np.zeros(4, dtype=bool)

@@ -8,11 +8,11 @@ import pytest
 import typer
 
 import sourcewise
-from sourcewise import limits
 from sourcewise.cli import app, commands
-from sourcewise.methods.paper_settings import PaperSettings
-from sourcewise.pool import SAMPLE_ROWS
-from sourcewise.settings import SHORTLIST
+from sourcewise.core import limits
+from sourcewise.core.paper_settings import PaperSettings
+from sourcewise.core.pool import SAMPLE_ROWS
+from sourcewise.core.settings import SHORTLIST
 
 DOCS = Path(__file__).parents[2] / "docs"
 COMMANDS = typer.main.get_command(app).commands

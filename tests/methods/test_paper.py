@@ -6,13 +6,13 @@ from pydantic import ValidationError
 from sklearn.linear_model import Ridge
 from sklearn.tree import DecisionTreeRegressor
 
-from sourcewise.diagnose.distances import DISTANCES
-from sourcewise.methods import paper
-from sourcewise.methods.paper_settings import PaperSettings
-from sourcewise.mix import simplex
-from sourcewise.moments import Moments
-from sourcewise.pool import Pool, Source, Target
-from sourcewise.settings import Settings
+from sourcewise.core.moments import Moments
+from sourcewise.core.paper_settings import PaperSettings
+from sourcewise.core.pool import Pool, Source, Target
+from sourcewise.core.settings import Settings
+from sourcewise.paper import method as paper
+from sourcewise.paper import simplex
+from sourcewise.paper.distances import DISTANCES
 
 
 def pool_of(tables, target):

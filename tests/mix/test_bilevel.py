@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from sourcewise.mix import bilevel
+from sourcewise.paper import bilevel
 
 MIXTURE = np.array([0.5, 0.2, 0.3])
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from sourcewise.mix import simplex
+from sourcewise.paper import simplex
 
 
 def general_solver(objective, size):

@@ -13,7 +13,7 @@ import pytest
 
 from sourcewise import SourceSelectionRegressor, select
 from sourcewise.report import notebook_html, report_html, result_files, words
-from sourcewise.result import Result, Shift, StoredColumn
+from sourcewise.run.result import Result, Shift, StoredColumn
 
 NAME = '<img src=x onerror="alert(1)"> {{7*7}} $x^2$ ' + "long" * 30
 

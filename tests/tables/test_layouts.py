@@ -7,7 +7,7 @@ import io
 import openpyxl
 import pytest
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables import read_table
 
 HEADER = ["town", "floor_area", "rooms", "price"]

@@ -8,8 +8,8 @@ import fsspec
 import pandas as pd
 import pytest
 
-from sourcewise.errors import InputError
-from sourcewise.output import FILES, write_result
+from sourcewise.core.errors import InputError
+from sourcewise.report.folder import FILES, write_result
 from sourcewise.tables import (
     Terms,
     as_source,

@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from sourcewise.moments import Array
+from sourcewise.core.moments import Array
 
 generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 penalties = st.sampled_from([1e-3, 0.1, 10.0])

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sourcewise.diagnose.distances import mmd_gram
-from sourcewise.mix import bilevel
-from sourcewise.moments import Array
+from sourcewise.core.moments import Array
+from sourcewise.paper import bilevel
+from sourcewise.paper.distances import mmd_gram
 from theory.audits.cases import Mixed
 
 

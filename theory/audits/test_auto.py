@@ -4,10 +4,10 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from sourcewise.mix import simplex
-from sourcewise.mix.blend import blend
-from sourcewise.mix.quadratic import matching_objective, minimise_on_simplex
-from sourcewise.moments import Moments
+from sourcewise.auto.blend import blend
+from sourcewise.auto.quadratic import matching_objective, minimise_on_simplex
+from sourcewise.core.moments import Moments
+from sourcewise.paper import simplex
 from theory.audits.cases import audit, generators, mixed_sources, on_simplex
 
 on_quadratics = audit(

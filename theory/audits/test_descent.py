@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from sourcewise.mix import simplex
+from sourcewise.paper import simplex
 from theory.audits.cases import audit, generators, mixed_sources, on_simplex, penalties
 from theory.audits.objectives import upper_level
 

@@ -3,8 +3,8 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from sourcewise.diagnose import assumptions
-from sourcewise.diagnose.shift_gate import decide, feasible, gate_score
+from sourcewise.core import assumptions
+from sourcewise.paper.shift_gate import decide, feasible, gate_score
 from theory.audits.cases import audit, generators
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from sourcewise.fit.ridge import ridge
-from sourcewise.methods.paper_fit import WeightedRows
-from sourcewise.mix import bilevel
+from sourcewise.core.ridge import ridge
+from sourcewise.paper import bilevel
+from sourcewise.paper.fit import WeightedRows
 from theory.audits.cases import audit, finite_differences, generators, mixed_sources, penalties
 from theory.audits.objectives import second_moments, upper_level
 

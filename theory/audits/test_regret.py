@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from sourcewise.diagnose.score import composite_score, rank
-from sourcewise.methods.paper_diagnose import Diagnosis
-from sourcewise.methods.paper_mix import top_ranked
+from sourcewise.paper.diagnose import Diagnosis
+from sourcewise.paper.mix import top_ranked
+from sourcewise.paper.score import composite_score, rank
 from theory.audits.cases import audit, generators
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from sourcewise.moments import Moments
-from sourcewise.pipeline import pool_of
-from sourcewise.pool import SAMPLE_ROWS
+from sourcewise.core.moments import Moments
+from sourcewise.core.pool import SAMPLE_ROWS
+from sourcewise.run.pipeline import pool_of
 from theory.audits.cases import audit, generators, mixed_sources
 
 

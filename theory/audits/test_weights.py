@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from sourcewise.diagnose import ratios
+from sourcewise.paper import ratios
 from theory.audits.cases import audit, generators
 
 

@@ -9,8 +9,8 @@ from statsmodels.stats.multitest import multipletests
 
 from experiments.params import load_params
 from experiments.settings import task_of
-from sourcewise.fit.ridge import ridge
-from sourcewise.moments import Moments
+from sourcewise.core.moments import Moments
+from sourcewise.core.ridge import ridge
 from theory.claim import Claim, Computation, require
 from theory.errata import published
 from theory.implication import Implication

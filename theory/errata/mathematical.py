@@ -4,8 +4,8 @@ import numpy as np
 import sympy as sp
 import z3
 
-from sourcewise.mix import bilevel, simplex
-from sourcewise.moments import Array
+from sourcewise.core.moments import Array
+from sourcewise.paper import bilevel, simplex
 from theory.claim import Claim, Computation, require
 from theory.identity import FEATURES, ROWS, Identity, symmetric, vectors
 from theory.implication import Implication, Source, every_source, k, per_source, within
@@ -92,7 +92,7 @@ CLAIMS = [
         hypotheses="λ > 0; more than one row",
         steps=[Computation(two_rows), smaller_penalty()],
         assumed="Nothing.",
-        covers=["mix.bilevel:second_moments"],
+        covers=["paper.bilevel:second_moments"],
     ),
     Claim(
         "Erratum 2",
@@ -101,7 +101,7 @@ CLAIMS = [
         hypotheses="a gradient whose entries do not sum to zero",
         steps=[Computation(leaves_the_simplex)],
         assumed="Nothing. The remedy is proved as Theorem 4.3, projected.",
-        covers=["mix.simplex:projected_step"],
+        covers=["paper.simplex:projected_step"],
     ),
     Claim(
         "Erratum 3",
@@ -110,7 +110,7 @@ CLAIMS = [
         hypotheses="the proxy is the training loss; η = ρ = 0",
         steps=[concave_objective(), Computation(concave_in_the_product)],
         assumed="Nothing.",
-        covers=["mix.bilevel:held_out_risk", "diagnose.assumptions:curvature"],
+        covers=["paper.bilevel:held_out_risk", "core.assumptions:curvature"],
     ),
     Claim(
         "Erratum 4",
@@ -119,6 +119,6 @@ CLAIMS = [
         hypotheses="ε_tot = 0",
         steps=[exact_estimates()],
         assumed="Nothing. The remedy is proved as Theorem 4.1.",
-        covers=["diagnose.score:composite_score"],
+        covers=["paper.score:composite_score"],
     ),
 ]

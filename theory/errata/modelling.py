@@ -9,9 +9,9 @@ from scipy.special import logsumexp
 from experiments.params import load_params
 from experiments.settings import Gaussian, Task, task_of
 from sourcewise import SourceSelectionRegressor
-from sourcewise.diagnose.ratios import normalise
-from sourcewise.fit.ridge import ridge
-from sourcewise.moments import Array, Moments
+from sourcewise.core.moments import Array, Moments
+from sourcewise.core.ridge import ridge
+from sourcewise.paper.ratios import normalise
 from theory.claim import Claim, Computation, require
 from theory.errata import published
 from theory.identity import FEATURES, ROWS, Identity, square, vectors
@@ -114,7 +114,7 @@ CLAIMS = [
         hypotheses="V, U and T are functions of the features",
         steps=[blind_gate(), Computation(negated_labels)],
         assumed="The gate of `auto` relies on most sources being safe.",
-        covers=["diagnose.shift_gate:gate_score"],
+        covers=["paper.shift_gate:gate_score"],
     ),
     Claim(
         "Erratum 11",
@@ -127,7 +127,7 @@ CLAIMS = [
             Computation(weighting_wins_when_curved),
         ],
         assumed="A prediction aᵀy has variance σ²‖a‖², and is unbiased at x just when Xᵀa = x.",
-        covers=["diagnose.ratios:estimate"],
+        covers=["paper.ratios:estimate"],
     ),
     Claim(
         "Erratum 12",

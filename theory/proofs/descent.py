@@ -188,7 +188,7 @@ CLAIMS = [
         hypotheses="U is L-smooth and μ-strongly convex on a set that holds the iterates and π*",
         steps=[*identities(), plain_step(), *induction()],
         assumed=INNER_PRODUCTS + "Induction over t. The iterates may leave the simplex.",
-        covers=["mix.simplex:projected_step"],
+        covers=["paper.simplex:projected_step"],
     ),
     Claim(
         "Theorem 4.3, projected",
@@ -205,7 +205,7 @@ CLAIMS = [
         ],
         assumed=INNER_PRODUCTS + "Induction over t and over sources. That the product's "
         "projection is the nearest point of the simplex is audited, not proved.",
-        covers=["mix.simplex:project", "mix.simplex:descend"],
+        covers=["paper.simplex:project", "paper.simplex:descend"],
     ),
     Claim(
         "Descent without convexity",
@@ -214,6 +214,6 @@ CLAIMS = [
         hypotheses="π is on the simplex; the step meets the upper model at its L",
         steps=[distance_to_plain_step(), descends()],
         assumed=INNER_PRODUCTS + "Nothing is proved about where the descent ends.",
-        covers=["mix.simplex:descend"],
+        covers=["paper.simplex:descend"],
     ),
 ]

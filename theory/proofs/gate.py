@@ -102,7 +102,7 @@ CLAIMS = [
         ],
         assumed="The envelopes, proved for an arbitrary source, are the separation's first two "
         "hypotheses. The paper also asks for non-negative terms; the proof does not need them.",
-        covers=["diagnose.shift_gate:gate_score", "diagnose.shift_gate:feasible"],
+        covers=["paper.shift_gate:gate_score", "paper.shift_gate:feasible"],
     ),
     Claim(
         "Lemma 4.5",
@@ -111,6 +111,6 @@ CLAIMS = [
         hypotheses="g_safe < g_harm; τ_1 ≤ τ_2",
         steps=[threshold_exists(), nesting()],
         assumed="Nothing.",
-        covers=["diagnose.shift_gate:feasible"],
+        covers=["paper.shift_gate:feasible"],
     ),
 ]

@@ -124,7 +124,7 @@ CLAIMS = [
         steps=[*quadratic_form(), *derivatives(), *curvature()],
         assumed="Induction over sources and over rows; a positive definite matrix is invertible. "
         "The product's unpenalised intercept is removed by centring, which is audited, not proved.",
-        covers=["mix.bilevel:second_moments", "mix.bilevel:lower_level", "fit.ridge:ridge"],
+        covers=["paper.bilevel:second_moments", "paper.bilevel:lower_level", "core.ridge:ridge"],
     ),
     Claim(
         "Gradient of β*(π)",
@@ -134,6 +134,6 @@ CLAIMS = [
         steps=sensitivity(),
         assumed="The matrix inverse is continuous. The chain rule from β* to the whole of U is "
         "audited against finite differences, not proved.",
-        covers=["mix.bilevel:sensitivity", "mix.bilevel:UpperLevel"],
+        covers=["paper.bilevel:sensitivity", "paper.bilevel:UpperLevel"],
     ),
 ]

@@ -89,7 +89,7 @@ CLAIMS = [
         steps=[expansion(), one_more_source(), modulus()],
         assumed="Induction over sources; a squared norm is non-negative. The product "
         "uses c = 0 and η = 1.",
-        covers=["mix.quadratic:matching_objective"],
+        covers=["auto.quadratic:matching_objective"],
     ),
     Claim(
         "One least-squares problem solves it",
@@ -99,6 +99,6 @@ CLAIMS = [
         steps=[best_multiple(), best_direction()],
         assumed="Every u ≥ 0 is s·π for a mixture π and some s ≥ 0. The product adds a trace of "
         "ridge to Q, whose effect is audited.",
-        covers=["mix.quadratic:minimise_on_simplex"],
+        covers=["auto.quadratic:minimise_on_simplex"],
     ),
 ]

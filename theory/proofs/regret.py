@@ -120,7 +120,7 @@ CLAIMS = [
         assumed="The sandwich, proved for an arbitrary source, is the ordering's first "
         "hypothesis. An adaptive γ counts as part of D. Nothing is proved about the sizes of "
         "ε_tot and ξ.",
-        covers=["diagnose.score:composite_score"],
+        covers=["paper.score:composite_score"],
     ),
     Claim(
         "Theorem 4.1 is tight",
@@ -129,6 +129,6 @@ CLAIMS = [
         hypotheses="ε_tot + ξ > 0; a tie in J may go to either source",
         steps=[tightness()],
         assumed="Any values of the terms that meet the theorem's hypotheses count as a pool.",
-        covers=["diagnose.score:composite_score"],
+        covers=["paper.score:composite_score"],
     ),
 ]

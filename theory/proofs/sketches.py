@@ -89,6 +89,6 @@ CLAIMS = [
         "when sketched",
         steps=[*identities(), exact(), only_for_the_same_weights()],
         assumed="Induction over rows and over sources; arithmetic is exact.",
-        covers=["moments:Moments.of", "moments:Moments.mix", "moments:Moments.risk"],
+        covers=["core.moments:Moments.of", "core.moments:Moments.mix", "core.moments:Moments.risk"],
     )
 ]

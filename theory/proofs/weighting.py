@@ -49,6 +49,6 @@ CLAIMS = [
         steps=[change_of_measure(), integrands_agree()],
         assumed="Both laws have densities, the risk is finite, and equal integrands have equal "
         "integrals. Nothing is proved about how near an estimated ratio is to the true one.",
-        covers=["diagnose.ratios:estimate"],
+        covers=["paper.ratios:estimate"],
     )
 ]

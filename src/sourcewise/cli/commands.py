@@ -8,10 +8,10 @@ import typer
 
 from sourcewise.cli import options
 from sourcewise.cli.failures import emit
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 if TYPE_CHECKING:
-    from sourcewise.result import Result
+    from sourcewise.run.result import Result
 
 
 def select(
@@ -46,16 +46,16 @@ def select(
       sourcewise select 'archive/20*.csv' --target new.csv --label price --out result \\
           --model boosted --manifest licences.csv --allow-license CC-BY-4.0,CC0-1.0
     """
-    from sourcewise import output
     from sourcewise import select as select_sources
     from sourcewise.cli import terminal
     from sourcewise.cli.progress import progress_bar
     from sourcewise.report import result_files
+    from sourcewise.report.folder import check_folder, write_result
 
     paper = {k: v for k, v in {"ratio": ratio, "clip_quantile": clip}.items() if v is not None}
     if paper and method != "paper":
         raise InputError("--ratio and --clip are settings of --method paper. Add it, or drop them.")
-    output.check_folder(out, inputs=filter(None, [target, manifest]))
+    check_folder(out, inputs=filter(None, [target, manifest]))
     with progress_bar() as progress:
         fitted = select_sources(
             sources,
@@ -76,7 +76,7 @@ def select(
             resume=resume,
             progress=progress,
         )
-        output.write_result(out, result_files(fitted.result_, fitted.predictions_))
+        write_result(out, result_files(fitted.result_, fitted.predictions_))
     result = fitted.result_
     emit(terminal.selection_json(result) if json else terminal.selection(result, out))
 
@@ -88,8 +88,8 @@ def predict(folder: options.Folder, file: options.Table) -> None:
     Example:
       sourcewise predict result more.csv > predicted.csv
     """
-    from sourcewise.output import predictions_csv
     from sourcewise.prepare.columns import gaps_note
+    from sourcewise.report.folder import predictions_csv
 
     predictions, gaps = _load(folder).predict_with_gaps(file)
     emit(predictions_csv(predictions))
@@ -151,7 +151,7 @@ def demo(out: options.DemoOut = None, seed: options.Seed = 0) -> None:
 
 
 def _load(folder: Path) -> "Result":
-    from sourcewise.result import Result
+    from sourcewise.run.result import Result
 
     file = folder if folder.is_file() else folder / "model.json"
     if not file.exists():

@@ -12,9 +12,9 @@ from sklearn.preprocessing import StandardScaler
 import sourcewise
 from sourcewise.cli import terminal
 from sourcewise.cli.failures import emit
-from sourcewise.errors import InputError
-from sourcewise.output import write_result
+from sourcewise.core.errors import InputError
 from sourcewise.report import result_files, words
+from sourcewise.report.folder import write_result
 
 TOWNS = [
     start + end

@@ -13,8 +13,8 @@ from sourcewise.report import words
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sourcewise.catalog.indexing import Indexed
-    from sourcewise.result import Evaluation, Result
+    from sourcewise.run.result import Evaluation, Result
+    from sourcewise.sketch.catalog.indexing import Indexed
 
 RANKED, REASONS = 8, 5
 """How many lines the terminal gives to the sources used, and to those left out."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.prepare.job import Job
 from sourcewise.tables import Column, Source, Table, as_source, column_key, read_table
 

@@ -7,10 +7,10 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from sourcewise.errors import InputError
-from sourcewise.limits import POOL_CELLS, READ_ROWS
-from sourcewise.moments import Array, Moments
-from sourcewise.pool import Pool, Source, Target
+from sourcewise.core.errors import InputError
+from sourcewise.core.limits import POOL_CELLS, READ_ROWS
+from sourcewise.core.moments import Array, Moments
+from sourcewise.core.pool import Pool, Source, Target
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.families import families, merged_exports
 from sourcewise.sketch.sampling import fingerprints

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sourcewise.fit.model import Model
-from sourcewise.moments import Array
-from sourcewise.pool import Pool
+from sourcewise.core.model import Model
+from sourcewise.core.moments import Array
+from sourcewise.core.pool import Pool
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.sketch.summary import Summary
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, groupby
 
-from sourcewise.errors import InputError
-from sourcewise.limits import MAX_LEVELS
+from sourcewise.core.errors import InputError, listing
+from sourcewise.core.limits import MAX_LEVELS
 from sourcewise.prepare.filter import clash
 from sourcewise.prepare.identifiers import is_identifier
-from sourcewise.prepare.job import Job, Ledger, listing
+from sourcewise.prepare.job import Job, Ledger
 from sourcewise.sketch.scan import Scan, check_width
 from sourcewise.sketch.summary import Summary
 from sourcewise.tables import Column, Kind, Table, column_key, read_table

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from sourcewise.moments import Array, Moments
+from sourcewise.core.moments import Array, Moments
 from sourcewise.prepare.units import Measure
 from sourcewise.prepare.useful import tame, useful_terms
 from sourcewise.sketch.codes import Codes

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse, special
 from scipy.sparse.csgraph import connected_components
 
-from sourcewise.moments import Array, Moments
+from sourcewise.core.moments import Array, Moments
 
 MIN_OVERLAP = 0.05
 """The share of the longer table's rows that two tables must have in common."""

@@ -6,10 +6,10 @@ from itertools import groupby
 
 import numpy as np
 
-from sourcewise.errors import InputError
-from sourcewise.limits import MIN_ROWS
-from sourcewise.moments import Array
-from sourcewise.prepare.job import Job, Ledger, listing
+from sourcewise.core.errors import InputError, listing
+from sourcewise.core.limits import MIN_ROWS
+from sourcewise.core.moments import Array
+from sourcewise.prepare.job import Job, Ledger
 from sourcewise.prepare.units import measures, mismatch
 from sourcewise.sketch.scan import Scan, scan
 from sourcewise.sketch.summary import Summary, aligned_statistics

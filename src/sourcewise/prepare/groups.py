@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.prepare.job import Job
 from sourcewise.tables import Source, read_groups, same_source
 

@@ -42,9 +42,3 @@ class Ledger:
     """By column: why it is not a feature."""
     notes: list[str] = field(default_factory=list)
     target_columns: list[str] = field(default_factory=list)
-
-
-def listing(names: Sequence[str], most: int = 5) -> str:
-    """Names for a message."""
-    shown = ", ".join(f"'{name}'" for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

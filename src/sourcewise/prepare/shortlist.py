@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from sourcewise.limits import POOL_CELLS
-from sourcewise.moments import Array
-from sourcewise.pool import SAMPLE_ROWS
+from sourcewise.core.limits import POOL_CELLS
+from sourcewise.core.moments import Array
+from sourcewise.core.pool import SAMPLE_ROWS
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.sketch.summary import Summary
 

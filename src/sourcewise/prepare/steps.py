@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sourcewise.limits import TARGET_SAMPLE_ROWS
-from sourcewise.pool import Pool
+from sourcewise.core.limits import TARGET_SAMPLE_ROWS
+from sourcewise.core.pool import Pool
 from sourcewise.prepare import filter, shortlist
 from sourcewise.prepare.assemble import assemble
 from sourcewise.prepare.blanks import excess_blanks
@@ -13,10 +13,10 @@ from sourcewise.prepare.columns import choose_columns, no_features, read_target
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.job import Job, Ledger
 from sourcewise.prepare.units import written_units
-from sourcewise.scanner import Scanner
 from sourcewise.sketch.codes import Codes, find_codes, merged, without_codes
 from sourcewise.sketch.rows import Rows
 from sourcewise.sketch.scan import Scan
+from sourcewise.sketch.scanner import Scanner
 from sourcewise.sketch.sketch import Sketch
 from sourcewise.tables import Kind, Table, column_key
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sourcewise.errors import InputError
-from sourcewise.limits import MAX_COLUMNS, MAX_LEVELS
+from sourcewise.core.errors import InputError
+from sourcewise.core.limits import MAX_COLUMNS, MAX_LEVELS
 from sourcewise.prepare.columns import too_many_levels
 from sourcewise.sketch.rows import CYCLES, PART, column_of
 from sourcewise.sketch.summary import (

@@ -1,10 +1,10 @@
 """A result, put into words, pictures and tables for people."""
 
-from sourcewise.moments import Array
-from sourcewise.output import predictions_csv
+from sourcewise.core.moments import Array
+from sourcewise.report.folder import predictions_csv
 from sourcewise.report.html import notebook_html, report_html
 from sourcewise.report.sheets import sources_csv
-from sourcewise.result import Result
+from sourcewise.run.result import Result
 
 __all__ = ["notebook_html", "report_html", "result_files"]
 

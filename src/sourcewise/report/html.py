@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sourcewise.report import words
 from sourcewise.report.shift import marks
-from sourcewise.result import Result
+from sourcewise.run.result import Result
 
 
 def report_html(result: Result) -> str:

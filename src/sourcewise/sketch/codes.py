@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from sourcewise.moments import Array
+from sourcewise.core.moments import Array
 from sourcewise.sketch.rows import Rows
 
 Codes = dict[str, list[float]]

@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sourcewise.limits import MAX_MAGNITUDE
-from sourcewise.moments import Array
+from sourcewise.core.limits import MAX_MAGNITUDE
+from sourcewise.core.moments import Array
 from sourcewise.tables import Table
 
 PART = "\x1f"

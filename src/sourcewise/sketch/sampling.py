@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from sourcewise.moments import Array
+from sourcewise.core.moments import Array
 from sourcewise.sketch.rows import Rows
 
 WITNESS_ROWS = 256

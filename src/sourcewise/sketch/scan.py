@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sourcewise.errors import InputError
-from sourcewise.limits import MAX_COLUMNS
+from sourcewise.core.errors import InputError
+from sourcewise.core.limits import MAX_COLUMNS
 from sourcewise.sketch.codes import Codes, find_codes, merged, without_codes
 from sourcewise.sketch.rows import Rows
 from sourcewise.sketch.sampling import Sampler

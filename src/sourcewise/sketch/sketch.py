@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from sourcewise.moments import Array, Moments
-from sourcewise.pool import SAMPLE_ROWS
+from sourcewise.core.moments import Array, Moments
+from sourcewise.core.pool import SAMPLE_ROWS
 from sourcewise.sketch.rows import Rows
 from sourcewise.sketch.sampling import Sampler, witnesses
 from sourcewise.sketch.summary import Summary

@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from sourcewise.limits import MAX_COLUMNS, MAX_LEVELS
-from sourcewise.moments import Array
+from sourcewise.core.limits import MAX_COLUMNS, MAX_LEVELS
+from sourcewise.core.moments import Array
 from sourcewise.sketch.rows import Rows, Text
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from sourcewise.moments import Array
+from sourcewise.core.moments import Array
 from sourcewise.sketch.rows import Rows
 from sourcewise.sketch.summary import Summary, aligned_statistics, positions
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 from charset_normalizer import from_bytes
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables import grid
 from sourcewise.tables.dialect import Layout, find_layout, split_rows
 from sourcewise.tables.header import Wanted

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables.header import (
     HEAD_ROWS,
     Wanted,

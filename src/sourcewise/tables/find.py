@@ -11,8 +11,8 @@ from typing import Any
 from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
-from sourcewise.errors import InputError
-from sourcewise.output import is_output
+from sourcewise.core.errors import InputError
+from sourcewise.tables.receipt import is_output
 from sourcewise.tables.source import (
     Source,
     as_source,

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as parquet
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables import grid
 from sourcewise.tables.cells import Cells, finite
 from sourcewise.tables.dates import timestamp_days

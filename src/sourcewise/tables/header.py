@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables.numbers import UNIT, read_number
 from sourcewise.tables.words import MISSING, NO_VALUE, column_key, fold
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables.read import read_table
 from sourcewise.tables.source import Source, split_name
 from sourcewise.tables.table import Table

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables.delimited import open_delimited
 from sourcewise.tables.grid import Chunk, Grid
 from sourcewise.tables.header import Wanted

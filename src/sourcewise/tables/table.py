@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables.words import column_key
 
 Kind = Literal["number", "boolean", "date", "text", "empty"]

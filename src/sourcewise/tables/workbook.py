@@ -7,7 +7,7 @@ from typing import IO
 import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 from sourcewise.tables.grid import Grid
 from sourcewise.tables.header import HEAD_ROWS, Wanted, find_header, has_units_row, header_names
 from sourcewise.tables.rows import data_rows

@@ -1,0 +1,1 @@
+"""`method="auto"`: gate the sources, backtest learners on them, and blend."""

@@ -1,0 +1,1 @@
+"""Which sources would do harm, judged by their labels."""

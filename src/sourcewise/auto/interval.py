@@ -1,0 +1,61 @@
+"""Predict the target's MSE from the stand-ins' nested backtest errors."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from sourcewise.auto.likeness import distances
+from sourcewise.core.moments import Array
+
+LEVEL = 0.9
+SPREADS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
+"""The deviations of log MSE between tables that are considered."""
+EXPLAINED = (0.0, 0.5, 0.8, 0.95)
+"""The shares of that variance which the features may explain."""
+SAMPLING = (2.0, 6.0, 18.0)
+"""The variances of a log MSE, times its rows: 2 for independent normal errors, more for others."""
+DRIFT = 0.15
+"""A deviation of log MSE that no backtest can show, such as the passing of time."""
+UNSEEN = 0.5
+"""The same when one source is all there is to learn from."""
+WIDEST = 20.0
+
+
+def similarity(gram: Array, disagreement: Array) -> Array:
+    """Tables have like errors if their features are alike, or the candidates differ alike on them.
+
+    The last term lets a table far from the centre differ in a way of its own.
+    """
+    logs = np.log(disagreement) - np.log(disagreement[:-1]).mean()
+    trend = np.outer(logs, logs) / (np.mean(logs[:-1] ** 2) + 0.01)
+    remote = np.diag(np.sqrt(gram.diagonal().clip(0.5)))
+    return (gram + trend + np.exp(-distances(gram) / 2) + remote) / 4
+
+
+def predict_mse(
+    risks: Array, rows: Array, kernel: Array, families: int
+) -> tuple[float, tuple[float, float]]:
+    """The median and a 90% interval, by a Gaussian process on log MSE with an unknown level.
+
+    `rows` and `kernel` cover the stand-ins and then the target. The process's three settings are
+    averaged over by their likelihood.
+    """
+    logs = np.log(risks)
+    grids = np.meshgrid(SPREADS, EXPLAINED, SAMPLING)
+    spread, explained, sampling = (grid.reshape(-1, 1, 1) for grid in grids)
+    between = spread**2 * (explained * kernel + (1 - explained) * np.eye(len(kernel)))
+    root = np.linalg.cholesky(
+        between + sampling * np.diag(1 / rows + 1e-9 * kernel.diagonal()) + 100
+    )
+    white = np.linalg.solve(root[:, :-1, :-1], logs - logs.mean())
+    diagonal = np.einsum("gii->gi", root)
+    likelihood = -np.vecdot(white, white) / 2 - np.log(diagonal[:, :-1]).sum(axis=1)
+    posterior = np.exp(likelihood - likelihood.max())
+    posterior /= posterior.sum()
+    means = np.vecdot(root[:, -1, :-1], white)
+    mean = posterior @ means
+    drift = DRIFT if families > 1 else UNSEEN
+    variance = posterior @ (diagonal[:, -1] ** 2 + (means - mean) ** 2) + drift**2
+    half = stdtrit(max(families - 1, 3), (1 + LEVEL) / 2) * np.sqrt(variance)
+    ends = np.clip([mean - half, mean, mean + half], -WIDEST, WIDEST)
+    low, middle, high = np.exp(logs.mean() + ends).tolist()
+    return middle, (low, high)

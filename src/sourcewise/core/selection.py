@@ -1,0 +1,40 @@
+"""What a method returns."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from sourcewise.core.model import Model
+from sourcewise.core.moments import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Assumption(BaseModel):
+    """Whether a hypothesis behind a guarantee held in one run."""
+
+    name: str
+    held: bool
+    value: float | None
+    detail: str
+    """One sentence for a reader: what was measured, and what may be claimed."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The outcome for one pool."""
+
+    sources: "pd.DataFrame"
+    """A row per source of the pool: weight, kept, reason, gate, score, ess and more diagnostics."""
+    model: Model
+    expected_mse: float
+    mse_interval: tuple[float, float]
+    assumptions: list[Assumption]
+    notes: list[str] = field(default_factory=list)
+    """What the user must be told, a sentence each."""
+    relative_mse: float | None = None
+    """The backtested MSE over pooled ridge's, where there was a backtest."""
+    iterates: Array | None = None
+    """The mixture at each step of eq 12, a row a step, where the method takes such steps."""

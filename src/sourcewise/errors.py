@@ -1,5 +1,0 @@
-"""The one exception that bad input raises."""
-
-
-class InputError(ValueError):
-    """Input that cannot be used. The message names the file or column, and the remedy."""

@@ -1,1 +1,0 @@
-"""Module 4: the final regressor."""

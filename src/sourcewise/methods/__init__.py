@@ -1,1 +1,0 @@
-"""The two methods, each a choice of the diagnose, mix and fit modules."""

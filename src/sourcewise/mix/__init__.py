@@ -1,1 +1,0 @@
-"""Module 3: how much weight each source gets."""

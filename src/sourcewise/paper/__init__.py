@@ -1,0 +1,1 @@
+"""`method="paper"`: Algorithm 1, with a file for each of its steps."""

@@ -1,0 +1,1 @@
+"""One run: from a job, through a method, to its result."""

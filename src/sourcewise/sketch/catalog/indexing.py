@@ -1,0 +1,136 @@
+"""Fill a catalog, and find the sources that one stands for."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sourcewise.core.blas import one_blas_thread
+from sourcewise.core.errors import InputError, listing
+from sourcewise.sketch.catalog.store import FILE, Catalog
+from sourcewise.sketch.scan import Reader
+from sourcewise.sketch.workers import Progress, Workers
+from sourcewise.tables import Source, column_key, find_sources
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """How many files one run of `index` read, found unchanged and dropped."""
+
+    read: int
+    unchanged: int
+    removed: int
+    problems: dict[str, str]
+    """By source: why it could not be read."""
+
+
+@one_blas_thread()
+def index(
+    sources: Any,
+    label: str,
+    out: str | os.PathLike[str],
+    *,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Indexed:
+    """Sketch the new and changed files of `sources` into the folder `out`, and drop removed ones.
+
+    `select` then takes `out` as its sources. The catalog holds sampled rows of each file.
+    """
+    places, found = _absolute(sources), find_sources(sources)
+    catalog = Catalog.create(Path(out))
+    held = catalog.stamps(label)
+    unread = [Reader(s, label) for s in found if held.get(s.location) != s.stamp]
+    unchanged = len(found) - len(unread)
+    problems: dict[str, str] = {}
+    catalog.describe(label, places, overwrite=False)  # a mistyped label must not spoil a catalog
+    for batch in Workers(scheduler, progress).scan("Indexing sources", unread):
+        catalog.store(batch)
+        problems |= {scanned.name: scanned.problem for scanned in batch if scanned.problem}
+    if len(problems) == len(found):
+        raise InputError(f"No source could be indexed. {next(iter(problems.values()))}")
+    catalog.describe(label, places, overwrite=True)
+    removed = catalog.keep_only({s.location for s in found if s.name not in problems})
+    return Indexed(len(unread) - len(problems), unchanged, removed, problems)
+
+
+def find_with_catalogs(sources: Any, label: str) -> tuple[list[Source], list[Catalog], list[str]]:
+    """The sources, the catalogs among them, and what to tell the user of those catalogs."""
+    items = list(sources) if isinstance(sources, list | tuple) else [sources]
+    catalogs = [Catalog(Path(item)) for item in items if _is_catalog(item)]
+    if not catalogs:
+        return find_sources(sources), [], []
+    if len(items) > 1:
+        raise InputError(
+            f"The catalog {catalogs[0].folder} must be the only source. Index the others into it."
+        )
+    return _open(catalogs[0], label)
+
+
+def _open(catalog: Catalog, label: str) -> tuple[list[Source], list[Catalog], list[str]]:
+    indexed_label, places = catalog.subject()
+    if column_key(indexed_label) != column_key(label):
+        raise InputError(
+            f"The catalog {catalog.folder} is for the label '{indexed_label}', not '{label}'. "
+            "Index the files again with that label."
+        )
+    if found := _find_remaining(places):
+        unchanged = catalog.stamps(label) == {source.location: source.stamp for source in found}
+        return found, [catalog], [] if unchanged else _changes(catalog.sources(label), found)
+    note = "None of the catalog's files can be found, so their sketches were used unchecked."
+    return catalog.sources(label), [replace(catalog, offline=True)], [note]
+
+
+def _find_remaining(places: list[str] | dict[str, str]) -> list[Source]:
+    """The files as they are now, where some of the places may be gone."""
+    if found := _find_or_nothing(places):
+        return found
+    if isinstance(places, dict):
+        return _find_or_nothing({name: at for name, at in places.items() if _find_or_nothing(at)})
+    return _find_or_nothing([at for at in places if _find_or_nothing(at)])
+
+
+def _find_or_nothing(places: Any) -> list[Source]:
+    try:
+        return find_sources(places)
+    except InputError:
+        return []
+
+
+def _changes(held: list[Source], found: list[Source]) -> list[str]:
+    stamps, locations = {s.location: s.stamp for s in held}, {s.location for s in found}
+    changes = {
+        "Changed since indexing, and so read afresh": [
+            s.name for s in found if stamps.get(s.location, s.stamp) != s.stamp
+        ],
+        "Not in the catalog, and so read afresh": [
+            s.name for s in found if s.location not in stamps
+        ],
+        "Removed since indexing, and so not used": [
+            s.name for s in held if s.location not in locations
+        ],
+    }
+    return [f"{change}: {listing(names)}." for change, names in changes.items() if names]
+
+
+def _is_catalog(item: Any) -> bool:
+    """A folder of tables is no catalog just because `--resume` kept its state there."""
+    if not (isinstance(item, str | os.PathLike) and Path(item, FILE).is_file()):
+        return False
+    return Catalog(Path(item)).is_indexed() or not _find_or_nothing(item)
+
+
+def _absolute(sources: Any) -> list[str] | dict[str, str]:
+    """The sources as places that mean the same from any working directory."""
+    if isinstance(sources, Mapping):
+        return {str(name): _place(item) for name, item in sources.items()}
+    return [_place(item) for item in (sources if isinstance(sources, list | tuple) else [sources])]
+
+
+def _place(item: Any) -> str:
+    if not isinstance(item, str | os.PathLike):
+        raise InputError(
+            "Only files can be indexed. Give a folder, a glob, or a list or dict of them."
+        )
+    return str(item) if "://" in str(item) else str(Path(item).expanduser().absolute())
