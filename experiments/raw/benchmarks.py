@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from experiments.raw.torch_file import read_samples
 from experiments.settings import Array
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 SPLITS = ("train", "test")
 

@@ -8,7 +8,7 @@ import typer
 from experiments.params import load_params
 from experiments.raw.manifest import read_manifest
 from experiments.results import write_csv
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 
 def convert(manifest: Path, out: Path) -> None:

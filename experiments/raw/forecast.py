@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from experiments.settings import Array
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 RUN = 8
 """Two stretches of signal that agree for this many samples are taken to be the same moment."""

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, 
 
 from experiments.raw.benchmarks import READERS
 from experiments.raw.forecast import forecast_table
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 
 class Entry(BaseModel):

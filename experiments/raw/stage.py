@@ -11,7 +11,7 @@ from experiments.real.summary import write_results
 from experiments.real.task import shape_of
 from experiments.results import write_csv, write_json
 from experiments.stage import Stage
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 SKIPPED = "Skipped: raw.manifest in params.yaml names no data. See docs/datasets.md."
 

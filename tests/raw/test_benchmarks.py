@@ -12,7 +12,7 @@ from experiments.raw.forecast import forecast_table
 from experiments.raw.manifest import read_manifest
 from experiments.real.task import features_of
 from experiments.stage import Stage
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 
 def test_both_formats_give_the_same_table(manifest, windows):

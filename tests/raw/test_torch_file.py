@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from experiments.raw.torch_file import read_samples
-from sourcewise.errors import InputError
+from sourcewise.core.errors import InputError
 
 pytestmark = pytest.mark.parametrize("legacy", [True, False], ids=["legacy", "zip"])
 VALUES = np.arange(24.0).reshape(2, 3, 4)
