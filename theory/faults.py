@@ -75,7 +75,7 @@ FAULTS = [
           "pd.Index(names).tolist()", "sorted(names)", invariance.test_order_of_sources),
     Fault("The gate calibrated in name order", "paper.shift:calibration_pairs",
           "[ordered[i]", "[sources[i]", invariance.test_names_of_sources),
-    Fault("Columns matched by position", "sketch.rows:Rows.of",
+    Fault("Columns matched by position", "sketch.rows:rows_of",
           "(numbers[key] for key in keys)", "numbers.values()", invariance.test_order_of_columns),
     Fault("Slices tied to the columns' order", "paper.distances:random_directions",
           "centred.T @ draws", "draws[: len(whiten)]", invariance.test_names_of_columns),

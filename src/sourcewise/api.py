@@ -3,15 +3,12 @@
 import gc
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from sourcewise.core.paper_settings import PaperSettings
-from sourcewise.core.settings import SHORTLIST
 from sourcewise.estimator import SourceSelectionRegressor
-from sourcewise.prepare.groups import split_by_group
 from sourcewise.prepare.job import Job
 from sourcewise.run import pipeline
 from sourcewise.run.restart import Stages
@@ -39,9 +36,9 @@ def select(
     manifest: Any = None,
     allow_license: Iterable[str] | None = None,
     method: str = "auto",
-    model: Any = "ridge",
+    model: Any = "auto",
     random_state: int = 0,
-    shortlist: int = SHORTLIST,
+    shortlist: int | None = None,
     paper: PaperSettings | dict[str, Any] | None = None,
     scheduler: str | None = None,
     resume: str | PathLike[str] | None = None,
@@ -78,16 +75,15 @@ def select(
         trust=_names(trust),
         manifest=None if manifest is None else read_manifest(manifest),
         allow_license=None if allow_license is None else _names(allow_license),
+        group=group,
         notes=notes,
     )
-    if group is not None:
-        job = replace(job, sources=split_by_group(job, group))
     folder = None if resume is None else Path(resume)
     checkpoint = None if folder is None else Catalog.create(folder)
     workers = Workers(scheduler, progress)
     scanner = Scanner(workers, [*catalogs, *filter(None, [checkpoint])], checkpoint)
     with _collector_paused(bool(catalogs)):
-        result = pipeline.run(job, settings, scanner, Stages(folder, workers))
+        result = pipeline.run(job, settings, scanner, Stages(folder, workers).run)
     fitted.predictions_ = result.predict_with_gaps(target)[0]  # `notes_` counts the gaps
     names = {str(name): name for name in sources} if isinstance(sources, Mapping) else {}
     return fitted._adopt_tables(result, names)

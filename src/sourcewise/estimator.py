@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import (
     Tags,
@@ -22,7 +23,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from sourcewise.core.errors import InputError
 from sourcewise.core.moments import Array
 from sourcewise.core.paper_settings import PaperSettings
-from sourcewise.core.settings import SHORTLIST, Settings
+from sourcewise.core.settings import Settings
 from sourcewise.prepare.arrays import job_of
 from sourcewise.run import pipeline
 from sourcewise.run.result import Result
@@ -35,9 +36,10 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
     Parameters
     ----------
     method : "auto" backtests on the sources; "paper" is Algorithm 1 with its fixed score.
-    model : "ridge", "boosted", or a scikit-learn regressor that takes `sample_weight`.
+    model : "auto", "ridge", "boosted", or a scikit-learn regressor that takes `sample_weight`.
+        "auto" blends ridge and trees, and is ridge for `method="paper"`.
     random_state : seeds the method and the model.
-    shortlist : the most sources that get full diagnostics.
+    shortlist : the most sources that get full diagnostics: by default 2,000, or 200 for ridge.
     paper : a `PaperSettings`, or a dict of its fields, for `method="paper"`.
 
     Attributes
@@ -54,9 +56,9 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
     def __init__(
         self,
         method: str = "auto",
-        model: Any = "ridge",
+        model: Any = "auto",
         random_state: int | np.random.RandomState | None = 0,
-        shortlist: int = SHORTLIST,
+        shortlist: int | None = None,
         paper: PaperSettings | dict[str, Any] | None = None,
     ) -> None:
         self.method = method
@@ -88,7 +90,7 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         target = None if X_target is None else self._like_training(X_target, "X_target")
         trust = [trust] if isinstance(trust, str | int) else trust
         job, names = job_of(X, y, groups, target, trust, label if isinstance(label, str) else "y")
-        result = pipeline.run(job, settings, Scanner.in_memory(job.sources, settings.shortlist))
+        result = pipeline.run(job, settings, Scanner.in_memory(job.sources, settings.most_sources))
         return self._adopt(result, names)
 
     def predict(self, X: Any) -> Array:
@@ -151,7 +153,7 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
     def _repr_html_(self) -> str:
@@ -172,6 +174,7 @@ def _is_frame(X: Any) -> bool:
 
 def _array(X: Any, **limits: int) -> np.ndarray:
     """An array of numbers, or of objects if some of its columns are text."""
+    X = X.toarray() if issparse(X) else X
     kind = getattr(getattr(X, "dtype", None), "kind", "O")
     if kind in "OU" and any(isinstance(cell, str) for cell in np.asarray(X, dtype=object).flat):
         return check_array(X, dtype=object, ensure_all_finite=False, **limits)

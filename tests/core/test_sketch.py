@@ -1,5 +1,6 @@
 """Sketches give the moments and samples that the rows themselves would."""
 
+from sourcewise.sketch.rows import rows_of
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from sourcewise.core.moments import Moments
 from sourcewise.core.pool import SAMPLE_ROWS
 from sourcewise.run.pipeline import pool_of
-from sourcewise.sketch.rows import Rows
+from sourcewise.core.rows import Rows
 from sourcewise.sketch.sketch import Sketch, moments
 from sourcewise.sketch.terms import Terms
 from sourcewise.tables import read_table
@@ -30,7 +31,7 @@ def by_pandas(frame):
 
 def sketch(frame, chunk):
     parts = (frame[start : start + chunk] for start in range(0, len(frame), chunk))
-    return Sketch.of(Rows.of(read_table(part), "y") for part in parts)
+    return Sketch.of(rows_of(read_table(part), "y") for part in parts)
 
 
 @pytest.mark.parametrize(("rows", "chunk"), [(200, 200), (200, 70), (3000, 3000), (3000, 700)])

@@ -1,46 +1,59 @@
 """Which assumptions of `auto` held in a run."""
 
-from itertools import compress
+from collections.abc import Sequence
 
 import numpy as np
 
-from sourcewise.auto.backtest import Backtest
-from sourcewise.auto.candidates import STABILITY_WEIGHT, effective_sizes
+from sourcewise.auto.learners.candidates import STABILITY_WEIGHT
 from sourcewise.auto.likeness import distances
-from sourcewise.auto.panel import Panel
+from sourcewise.auto.parts import Parts
+from sourcewise.auto.splits import ENOUGH_STAND_INS, Splits
+from sourcewise.auto.training import Trained
 from sourcewise.core import assumptions
+from sourcewise.core.moments import Index
 from sourcewise.core.selection import Assumption
-from sourcewise.core.stability import REACH_ROWS, condition_number, coverage
+from sourcewise.core.stability import REACH_ROWS, condition_number, coverage, tail_share
 
-LEAST_STAND_INS = 9
-"""With fewer, even the largest backtest error bounds the next one less than 90% of the time."""
 OUTSIDE = 1.5
 HEAVIEST_TAIL = 0.75
 
 
-def checks(panel: Panel, outcome: Backtest) -> list[Assumption]:
-    parts, weights = panel.parts, outcome.weights
-    ess = float(1 / (weights**2 @ (1 / parts.distinct_rows)))
-    counts = np.ceil(weights * REACH_ROWS * 4).astype(int)
-    rows = np.concatenate(
-        [part.X[:count] for part, count in zip(parts.sources, counts, strict=True)]
+def checks(
+    splits: Splits, parts: Parts, trained: Trained, rows: Index, grouped: bool, reach: Assumption
+) -> list[Assumption]:
+    """`rows` are those of each of the panel's sources."""
+    ess, mixture = float(1 / (trained.shares**2 @ (1 / rows))), parts.worth / parts.worth.sum()
+    X = np.concatenate(
+        [
+            table[: int(np.ceil(share * REACH_ROWS)), :-1]
+            for table, share in zip(parts.tables, mixture, strict=True)
+        ]
     )
-    trained_on = rows[:: -(-len(rows) // REACH_ROWS)]
-    covariance = parts.moments.mix(weights).covariance[:-1, :-1]
+    covariance, backtest = parts.moments.mix(mixture).covariance[:-1, :-1], trained.backtest
     return [
-        assumptions.overlap(coverage(trained_on, parts.target.X)),
-        assumptions.sample_size(ess, len(parts.features)),
+        assumptions.overlap(
+            coverage(X[np.random.default_rng(0).permutation(len(X))], parts.target)
+        ),
+        assumptions.sample_size(ess, len(covariance)),
         assumptions.conditioning(condition_number(covariance, 1 / ess)),
-        assumptions.curvature(2 * STABILITY_WEIGHT / float(effective_sizes(panel).max())),
-        enough_sources(panel.independent_stand_ins),
-        like_the_sources(panel, outcome),
-        features_in_reach(panel),
-        no_wild_labels(outcome.tail),
+        assumptions.curvature(2 * STABILITY_WEIGHT * float(parts.worth.mean() / parts.worth.max())),
+        own_history(splits) if grouped else enough_sources(splits.independent),
+        like_the_sources(splits, parts),
+        reach,
+        no_wild_labels(tail_share((trained.held_out - backtest.y) ** 2 + backtest.resolution)),
     ]
 
 
+def own_history(splits: Splits) -> Assumption:
+    rows = "held-out rows" if splits.time is None else "latest rows"
+    detail = (
+        f"The target's groups are among the sources, whose {rows} were backtested in its place."
+    )
+    return Assumption(name="enough sources", held=True, value=None, detail=detail)
+
+
 def enough_sources(families: int) -> Assumption:
-    held = families >= LEAST_STAND_INS
+    held = families >= ENOUGH_STAND_INS
     if held:
         detail = f"{families} independent sources were backtested in the target's place."
     elif families > 1:
@@ -56,21 +69,21 @@ def enough_sources(families: int) -> Assumption:
     return Assumption(name="enough sources", held=held, value=families, detail=detail)
 
 
-def features_in_reach(panel: Panel) -> Assumption:
+def features_in_reach(far: Sequence[str], muted: Sequence[str]) -> Assumption:
     fates = {
-        "the model extrapolates": panel.far & ~panel.muted,
-        "the model ignores what shows no clear effect": panel.muted,
+        "the model extrapolates": [name for name in far if name not in muted],
+        "the model ignores what shows no clear effect": muted,
     }
     detail = " ".join(
         f"The target is far outside the sources in {', '.join(names[:5])}"
         f"{f' and {len(names) - 5} more' if names[5:] else ''}, where {fate}: check the unit."
-        for fate, chosen in fates.items()
-        if (names := list(compress(panel.parts.features, chosen)))
+        for fate, names in fates.items()
+        if names
     )
     return Assumption(
         name="features in reach",
         held=not detail,
-        value=int(panel.far.sum()),
+        value=len(far),
         detail=detail or "No feature of the target lies far outside the sources.",
     )
 
@@ -78,17 +91,19 @@ def features_in_reach(panel: Panel) -> Assumption:
 def no_wild_labels(tail: float) -> Assumption:
     """Least squares follows its largest errors, which may be typing slips or may be real."""
     held = tail <= HEAVIEST_TAIL
-    detail = f"The worst 1% of the rows trained on hold {tail:.0%} of the squared error"
+    detail = f"The worst 1% of the rows backtested hold {tail:.0%} of the squared error"
     if not held:
         detail += ", and sway the fit: look for mistyped labels, or predict the label's logarithm"
     return Assumption(name="no wild labels", held=held, value=tail, detail=f"{detail}.")
 
 
-def like_the_sources(panel: Panel, outcome: Backtest) -> Assumption:
+def like_the_sources(splits: Splits, parts: Parts) -> Assumption:
     """Whether the target's nearest source is about as near as the stand-ins' own nearest."""
-    between = distances(outcome.gram) + 1e-3
-    loneliest = np.where(panel.unrelated_stand_ins, between[:-1, :-1], np.inf).min(axis=1).max()
-    chance = np.sqrt(max(np.median(panel.parts.rows) / panel.parts.target.rows, 1))
+    between = distances(parts.gram) + 1e-3
+    loneliest = (
+        np.where(splits.allowed[:-1], between[splits.stand_ins, :-1], np.inf).min(axis=1).max()
+    )
+    chance = np.sqrt(max(np.median(list(map(len, splits.scored))) / len(parts.target), 1))
     ratio = float(between[-1, :-1].min() / loneliest)
     held = bool(ratio <= OUTSIDE * chance)
     detail = "The target is about as near to the sources as they are to each other."

@@ -14,25 +14,25 @@ EXPLAINED = (0.0, 0.5, 0.8, 0.95)
 SAMPLING = (2.0, 6.0, 18.0)
 """The variances of a log MSE, times its rows: 2 for independent normal errors, more for others."""
 DRIFT = 0.15
-"""A deviation of log MSE that no backtest can show, such as the passing of time."""
+"""A deviation of log MSE that no backtest can show."""
+LATER = 0.3
+"""The same for a target that is later than the sources."""
 UNSEEN = 0.5
 """The same when one source is all there is to learn from."""
 WIDEST = 20.0
 
 
-def similarity(gram: Array, disagreement: Array) -> Array:
-    """Tables have like errors if their features are alike, or the candidates differ alike on them.
+def similarity(gram: Array) -> Array:
+    """Tables have like errors if their features are alike.
 
     The last term lets a table far from the centre differ in a way of its own.
     """
-    logs = np.log(disagreement) - np.log(disagreement[:-1]).mean()
-    trend = np.outer(logs, logs) / (np.mean(logs[:-1] ** 2) + 0.01)
     remote = np.diag(np.sqrt(gram.diagonal().clip(0.5)))
-    return (gram + trend + np.exp(-distances(gram) / 2) + remote) / 4
+    return (gram + np.exp(-distances(gram) / 2) + remote) / 3
 
 
 def predict_mse(
-    risks: Array, rows: Array, kernel: Array, families: int
+    risks: Array, rows: Array, kernel: Array, families: int, later: bool
 ) -> tuple[float, tuple[float, float]]:
     """The median and a 90% interval, by a Gaussian process on log MSE with an unknown level.
 
@@ -53,7 +53,7 @@ def predict_mse(
     posterior /= posterior.sum()
     means = np.vecdot(root[:, -1, :-1], white)
     mean = posterior @ means
-    drift = DRIFT if families > 1 else UNSEEN
+    drift = UNSEEN if families == 1 else LATER if later else DRIFT
     variance = posterior @ (diagonal[:, -1] ** 2 + (means - mean) ** 2) + drift**2
     half = stdtrit(max(families - 1, 3), (1 + LEVEL) / 2) * np.sqrt(variance)
     ends = np.clip([mean - half, mean, mean + half], -WIDEST, WIDEST)

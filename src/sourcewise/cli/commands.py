@@ -20,7 +20,7 @@ def select(
     label: options.Label,
     out: options.Out,
     method: options.Method = "auto",
-    model: options.Model = "ridge",
+    model: options.Model = "auto",
     trust: options.Trust = None,
     group: options.Group = None,
     features: options.Features = None,
@@ -29,7 +29,7 @@ def select(
     allow_license: options.AllowLicense = None,
     ratio: options.Ratio = None,
     clip: options.Clip = None,
-    shortlist: options.Shortlist = 200,
+    shortlist: options.Shortlist = None,
     seed: options.Seed = 0,
     resume: options.Resume = None,
     scheduler: options.Scheduler = None,
@@ -44,7 +44,7 @@ def select(
       sourcewise select archive/ --target new.csv --label price --out result
       sourcewise select sales.xlsx --group city --target new.csv --label price --out result
       sourcewise select 'archive/20*.csv' --target new.csv --label price --out result \\
-          --model boosted --manifest licences.csv --allow-license CC-BY-4.0,CC0-1.0
+          --model ridge --manifest licences.csv --allow-license CC-BY-4.0,CC0-1.0
     """
     from sourcewise import select as select_sources
     from sourcewise.cli import terminal

@@ -33,7 +33,10 @@ Method = Annotated[
     Option(help="auto backtests its choices on the sources; paper is the published Algorithm 1."),
 ]
 Model = Annotated[
-    Literal["ridge", "boosted"], Option(help="Ridge regression, or that with boosted trees.")
+    Literal["auto", "ridge", "boosted"],
+    Option(
+        help="auto blends ridge and three kinds of trees; boosted has one; ridge is the fastest."
+    ),
 ]
 Trust = Annotated[
     list[str] | None, Option(metavar="SOURCE", help="Never reject this source. Repeat for more.")
@@ -66,7 +69,12 @@ Clip = Annotated[
     ),
 ]
 Shortlist = Annotated[
-    int, Option(metavar="N", min=1, help="How many of the nearest sources to examine in full.")
+    int | None,
+    Option(
+        metavar="N",
+        min=1,
+        help="How many of the nearest sources to examine.  [default: 2000; 200 for ridge]",
+    ),
 ]
 Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same output.")]
 Resume = Annotated[

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+Index = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
@@ -41,11 +42,14 @@ class Moments:
     def variances(self) -> Array:
         return np.einsum("...ii->...i", self.covariance).clip(0)
 
-    def mix(self, mixture: Array) -> Self:
-        """The moments of a mixture of the stack, or of one mixture per row of `mixture`."""
+    def mix(self, mixture: Array, apart: float = 1.0) -> Self:
+        """The moments of a mixture of the stack, or of one mixture per row of `mixture`.
+
+        The spread between the members' means counts `apart` times.
+        """
         mixed = self.within(mixture)
         offsets = self.mean - mixed.mean[..., None, :]
-        between = (offsets.mT * mixture[..., None, :]) @ offsets
+        between = (offsets.mT * (apart * mixture)[..., None, :]) @ offsets
         return type(self)(mixed.mean, mixed.covariance + between)
 
     def within(self, mixture: Array) -> Self:

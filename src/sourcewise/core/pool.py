@@ -1,7 +1,7 @@
 """What a method sees: the shortlisted sources and the target, in one encoded space."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 
@@ -9,9 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sourcewise.core.moments import Array, Moments
+from sourcewise.core.rows import Rows
 
 SAMPLE_ROWS = 1024
 """The most rows that a sketch's sample holds."""
+
+NO_ROWS = Rows((), np.empty((1, 0)), {})
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,14 @@ class Source:
     read: Callable[[], tuple[Array, Array]]
     """A second pass, which gives (X, y) for more rows than the sample holds."""
     family: str
-    """Copies and overlapping exports share a family, and never vouch for each other."""
+    """Copies and near copies share a family, and never vouch for each other."""
     trusted: bool = False
+    sample: Rows = NO_ROWS
+    """The rows of `X` as they were read, with their levels and blanks."""
+    more: Callable[[int], Rows] = lambda size: NO_ROWS
+    """Up to so many such rows, by a second pass if the sample is not enough."""
+    overlaps: bool = False
+    """Whether another source repeats some of its rows."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,8 @@ class Target:
     """Of x alone, over all the rows."""
     X: Array
     """A seeded sample in random order."""
+    whole: Rows = NO_ROWS
+    """Every row, as it was read."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +61,14 @@ class Pool:
     features: list[str]
     sources: list[Source]
     target: Target
+    numbers: dict[str, str] = field(default_factory=dict)
+    """The names of the numeric columns, by key. They are the first of the features."""
+    texts: dict[str, str] = field(default_factory=dict)
+    many_levels: bool = False
+    """Whether a text column has too many levels to be among the features."""
 
     def only(self, chosen: NDArray[np.bool_]) -> "Pool":
-        return Pool(self.features, list(compress(self.sources, chosen)), self.target)
+        return replace(self, sources=list(compress(self.sources, chosen)))
 
     @cached_property
     def names(self) -> list[str]:

@@ -1,11 +1,11 @@
 """What a method returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from sourcewise.core.model import Model
 from sourcewise.core.moments import Array
 
 if TYPE_CHECKING:
@@ -28,7 +28,8 @@ class Selection:
 
     sources: "pd.DataFrame"
     """A row per source of the pool: weight, kept, reason, gate, score, ess and more diagnostics."""
-    model: Model
+    model: Any
+    """A `Model` of the encoded features from `paper`, and a `Blend` from `auto`."""
     expected_mse: float
     mse_interval: tuple[float, float]
     assumptions: list[Assumption]
@@ -38,3 +39,15 @@ class Selection:
     """The backtested MSE over pooled ridge's, where there was a backtest."""
     iterates: Array | None = None
     """The mixture at each step of eq 12, a row a step, where the method takes such steps."""
+    dropped: dict[str, str] = field(default_factory=dict)
+    """By key: why the method did not use a column."""
+    blend: dict[str, float] = field(default_factory=dict)
+    """Each learner's weight, where the method blends several."""
+
+
+Step = Callable[..., Any]
+"""Takes a method's step as `directly` does. One may report progress, or reuse a saved outcome."""
+
+
+def directly(name: str, step: Callable[..., Any], settings: Any, *inputs: Any) -> Any:
+    return step(*inputs, settings)

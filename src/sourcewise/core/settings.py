@@ -7,30 +7,47 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from sourcewise.core.errors import InputError
 from sourcewise.core.paper_settings import PaperSettings
 
-SHORTLIST = 200
+SHORTLIST, TREES_SHORTLIST = 200, 2_000
+"""Trees go on gaining from more sources long after a linear fit has enough."""
+MODELS = ("auto", "ridge", "boosted")
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
     method: Literal["auto", "paper"] = "auto"
-    model: Any = "ridge"
-    """Either "ridge", "boosted", or a scikit-learn regressor that takes `sample_weight`."""
+    model: Any = "auto"
+    """One of `MODELS`, or a scikit-learn regressor that takes `sample_weight`."""
     random_state: int = Field(default=0, ge=0)
-    shortlist: int = Field(default=SHORTLIST, ge=1)
-    """The most sources that get full diagnostics."""
+    shortlist: int | None = Field(default=None, ge=1)
     paper: PaperSettings = PaperSettings()
+
+    @property
+    def regressor(self) -> Any:
+        """The model, with "auto" settled for the paper's method, whose own model is ridge."""
+        return "ridge" if (self.method, self.model) == ("paper", "auto") else self.model
+
+    @property
+    def most_sources(self) -> int:
+        """How many sources get full diagnostics."""
+        linear = self.method == "paper" or self.model == "ridge"
+        return self.shortlist or (SHORTLIST if linear else TREES_SHORTLIST)
+
+    @property
+    def any_levels(self) -> bool:
+        """Whether the method can learn text with any number of levels."""
+        return self.method == "auto"
 
     @field_validator("model")
     @classmethod
     def _takes_weights(cls, model: Any) -> Any:
-        if isinstance(model, str) and model in ("ridge", "boosted"):
+        if isinstance(model, str) and model in MODELS:
             return model
         from sklearn.base import BaseEstimator, is_regressor
         from sklearn.utils.validation import has_fit_parameter
 
         if not (isinstance(model, BaseEstimator) and is_regressor(model)):
-            raise ValueError("use 'ridge', 'boosted' or a scikit-learn regressor")
+            raise ValueError("use 'auto', 'ridge', 'boosted' or a scikit-learn regressor")
         if not has_fit_parameter(model, "sample_weight"):
             raise ValueError("use a regressor whose fit takes sample_weight")
         return model

@@ -10,10 +10,10 @@ from sourcewise.core import stability
 from sourcewise.core.model import Model
 from sourcewise.core.moments import Array, Moments
 from sourcewise.core.pool import Source
-from sourcewise.core.residual import fit_residuals
 from sourcewise.core.ridge import ridge
 from sourcewise.core.settings import Settings
 from sourcewise.paper.folds import splits
+from sourcewise.paper.residual import fit_residuals
 
 
 def read_shuffled(source: Source, random_state: int) -> tuple[Array, Array]:
@@ -50,10 +50,12 @@ def fit_model(rows: WeightedRows, settings: Settings) -> Model:
     """The weighted ridge of eq 9, with the user's model fitted to what it leaves."""
     coefficients, intercept = ridge(rows.moments, settings.paper.ridge_penalty)
     model = Model(intercept=float(intercept), coefficients=coefficients.tolist())
-    if settings.model == "ridge":
+    if settings.regressor == "ridge":
         return model
     used = rows[rows.weights > 0]
-    return fit_residuals(model, used.X, used.y, used.weights, settings.model, settings.random_state)
+    return fit_residuals(
+        model, used.X, used.y, used.weights, settings.regressor, settings.random_state
+    )
 
 
 def held_out_errors(rows: WeightedRows, settings: Settings) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from sourcewise.core import assumptions, stability
 from sourcewise.core.moments import Array
 from sourcewise.core.pool import Pool
-from sourcewise.core.selection import Assumption, Selection
+from sourcewise.core.selection import Assumption, Selection, Step, directly
 from sourcewise.core.settings import Settings
 from sourcewise.paper import shift_gate
 from sourcewise.paper.diagnose import Diagnosis, diagnose
@@ -19,9 +19,15 @@ from sourcewise.paper.fit import (
 )
 from sourcewise.paper.mix import Mixture, mix
 
-__all__ = ["Diagnosis", "Mixture", "diagnose", "fit", "mix"]
+__all__ = ["Diagnosis", "Mixture", "diagnose", "fit", "mix", "run"]
 
 LEADING_COLUMNS = ["weight", "kept", "reason", "gate", "score", "rank", "ess"]
+
+
+def run(pool: Pool, settings: Settings, step: Step = directly) -> Selection:
+    diagnosis = step("diagnose", diagnose, settings, pool)
+    mixture = step("mix", mix, settings, pool, diagnosis)
+    return step("fit", fit, settings, pool, diagnosis, mixture)
 
 
 def fit(pool: Pool, diagnosis: Diagnosis, mixture: Mixture, settings: Settings) -> Selection:

@@ -8,7 +8,7 @@ from itertools import chain, groupby
 from sourcewise.core.errors import InputError, listing
 from sourcewise.core.limits import MAX_LEVELS
 from sourcewise.prepare.filter import clash
-from sourcewise.prepare.identifiers import is_identifier
+from sourcewise.prepare.identifiers import IS_IDENTIFIER, is_identifier
 from sourcewise.prepare.job import Job, Ledger
 from sourcewise.sketch.scan import Scan, check_width
 from sourcewise.sketch.summary import Summary
@@ -44,9 +44,12 @@ def gaps_note(gaps: int) -> str:
 
 
 def choose_columns(
-    target: Table, scans: Sequence[Scan], job: Job, ledger: Ledger
+    target: Table, scans: Sequence[Scan], job: Job, any_levels: bool, ledger: Ledger
 ) -> tuple[Table, dict[str, Kind]]:
-    """The target cut down to the chosen columns, and the kind that each is read as everywhere."""
+    """The target cut down to the chosen columns, and the kind that each is read as everywhere.
+
+    For a method that takes `any_levels`, text is judged later, by whether its levels recur.
+    """
     holders = _holders(scans)
     summaries = [scanned.summary for scanned in scans]
     crowded = Counter(chain.from_iterable(summary.crowded for summary in summaries))
@@ -54,15 +57,21 @@ def choose_columns(
     names = _names(target, scans)
     if unknown := [name for name in job.ignore if column_key(name) not in names]:
         raise InputError(f"--ignore names {listing(unknown)}, but no table has such a column.")
-    kinds = {}
+    kinds: dict[str, Kind] = {}
     for key in sorted(offered):
         votes = {kind: holders[key, kind] for kind in KINDS}
         if reason := _objection(key, target, scans, summaries, sum(votes.values()), job):
             ledger.dropped[names[key]] = reason
+            continue
+        kind = _agreed_kind(target.columns[key].kind, votes)
+        if any_levels and kind == "text":
+            kinds[key] = kind
+        elif job.features is None and is_identifier(key, target.columns[key], summaries):
+            ledger.dropped[names[key]] = IS_IDENTIFIER
         elif 2 * crowded[key] >= sum(votes.values()):
             raise too_many_levels(target.columns[key].name)
         else:
-            kinds[key] = _agreed_kind(target.columns[key].kind, votes)
+            kinds[key] = kind
     if not kinds:
         raise no_features(target.origin, ledger.dropped)
     for key in sorted(names.keys() - offered - {column_key(job.label)}):
@@ -112,18 +121,16 @@ def _objection(
         raise InputError(f"--features names '{target.columns[key].name}', but no source has it.")
     if not asked and 2 * holders < len(scans):
         doubts = [s.header.unclear[key] for s in scans if key in s.header.unclear]
-        if 2 * (holders + len(doubts)) >= len(scans):
+        if len(doubts) > holders:
             return f"it is unclear in most sources ({doubts[0].rstrip('.')})"
-        few = f"only {holders:,} of the {len(scans):,} sources have it"
-        return few if holders else "no source has it"
+        if not holders:
+            return "no source has it"
     target.require([key])
     column = target.columns[key]
     if column.kind == "empty":
         return "it is empty in the target"
     if not asked and _nearly_empty(key, column, summaries):
         return "it is nearly empty in the target"
-    if not asked and is_identifier(key, column, summaries):
-        return "it looks like an identifier"
     return ""
 
 

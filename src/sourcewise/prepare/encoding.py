@@ -1,6 +1,6 @@
 """The map from a table's columns to finite, standardised features."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from math import hypot
 from typing import Self
@@ -9,10 +9,10 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from sourcewise.core.moments import Array, Moments
+from sourcewise.core.rows import PART, Rows, column_of
 from sourcewise.prepare.units import Measure
 from sourcewise.prepare.useful import tame, useful_terms
 from sourcewise.sketch.codes import Codes
-from sourcewise.sketch.rows import PART, Rows, column_of
 from sourcewise.sketch.summary import (
     Summary,
     pooled_statistics,
@@ -44,9 +44,13 @@ class Encoding(BaseModel):
         target: Summary,
         columns: dict[str, str],
         kinds: dict[str, Kind],
+        categories: Collection[str] | None,
     ) -> Self:
-        """Standardise over the rows of `sources`, without the terms that they cannot teach."""
-        terms = useful_terms(sources, target, columns)
+        """Standardise over the rows of `sources`, without the terms that they cannot teach.
+
+        `categories` are text columns to read whatever their levels, for a method that takes any.
+        """
+        terms = useful_terms(sources, target, columns, categories is not None)
         means, variances = (part[:, :-1] for part in terms.marginals(sources))
         rows = np.outer([source.rows for source in sources], np.ones(len(terms)))
         rows[:, : len(terms.values)] *= tame(sources, target, terms.values)
@@ -55,6 +59,7 @@ class Encoding(BaseModel):
         scale[values:] = np.maximum(scale[values:], MIN_INDICATOR_SCALE)
         scale[scale == 0] = 1
         used = {column_of(key) for key in (*terms.values, *terms.gaps, *dict(terms.levels))}
+        used.update(categories or ())
         return cls(
             columns={key: name for key, name in columns.items() if key in used},
             kinds={key: kind for key, kind in kinds.items() if key in used},
@@ -76,6 +81,28 @@ class Encoding(BaseModel):
     def measures(self) -> dict[str, Measure]:
         lines = zip(self.terms.values, self.terms.origins, self.scale, strict=False)
         return {key: Measure(self.units.get(key, ""), hypot(*size)) for key, *size in lines}
+
+    @cached_property
+    def numbers(self) -> dict[str, str]:
+        """The names of the numeric columns, and of the parts of dates, by key."""
+        return {key: self._name(key) for key in self.terms.values}
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """The names of the text columns, and of the weekdays of dates, by key."""
+        keys = {key for key, kind in self.kinds.items() if kind == "text"}
+        return {key: self._name(key) for key in sorted(keys.union(dict(self.terms.levels)))}
+
+    @cached_property
+    def termless(self) -> list[str]:
+        """The text columns that are read, but whose levels are left to the method."""
+        return sorted(self.texts.keys() - dict(self.terms.levels))
+
+    def without(self, keys: Collection[str]) -> Self:
+        """An encoding that does not ask for those of these columns that have no terms."""
+        kept = [key for key in self.columns if key not in keys or key not in self.termless]
+        columns, kinds = ({key: held[key] for key in kept} for held in (self.columns, self.kinds))
+        return self.model_validate(self.model_dump() | {"columns": columns, "kinds": kinds})
 
     def _name(self, key: str, if_date: str = "") -> str:
         column, _, part = key.partition(PART)

@@ -6,12 +6,14 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
-from scipy.sparse.csgraph import connected_components
 
 from sourcewise.core.moments import Array, Moments
 
 MIN_OVERLAP = 0.05
 """The share of the longer table's rows that two tables must have in common."""
+
+NEAR_COPY = 0.75
+"""The share of the shorter table's rows that makes two tables one family."""
 
 CHANCE = 1e-7
 """How seldom two unrelated tables may share as many rows."""
@@ -22,15 +24,17 @@ COVERED = 0.9
 
 def families(
     prints: Sequence[NDArray[np.uint64]], rows: Array, moments: Moments
-) -> NDArray[np.intp]:
-    """For each table, the first table of its family, given the fingerprints of its witnesses.
+) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """For each table, the first table of its family, and whether it shares rows with any other.
+
+    `prints` are the fingerprints of each table's witnesses.
 
     Where features and labels take few values, unrelated tables share rows too. How often rows
     repeat within a table tells how often that happens, and relatives share far more.
     """
     sizes = np.array([len(held) for held in prints])
     if _all_differ(prints):
-        return np.arange(len(prints))
+        return np.arange(len(prints)), np.zeros(len(prints), bool)
     matches = _matches(prints, sizes)
     expected = np.outer(sizes, sizes) * _collision_rates(matches, sizes)
     of_longer = np.where(rows[:, None] >= rows, sizes[:, None], sizes)
@@ -38,9 +42,21 @@ def families(
     overlapping[overlapping] = (
         special.pdtrc(matches[overlapping] - 1, expected[overlapping]) < CHANCE
     )
-    related = overlapping | _identical(prints, rows, moments)
-    _, family = connected_components(sparse.csr_array(related), directed=False)
-    return np.unique(family, return_index=True)[1][family]
+    if_contained = of_longer * np.minimum.outer(rows, rows) / np.maximum.outer(rows, rows)
+    copies = overlapping & (matches >= NEAR_COPY * if_contained) | _identical(prints, rows, moments)
+    shared = (overlapping | copies) & ~np.eye(len(rows), dtype=bool)
+    return _gathered(copies, rows), shared.any(axis=1)
+
+
+def _gathered(copies: NDArray[np.bool_], rows: Array) -> NDArray[np.intp]:
+    """The shortest table left takes in its own copies and not theirs, so that no chain forms."""
+    family = np.full(len(rows), -1)
+    for k in rows.argsort(kind="stable"):
+        if family[k] < 0:
+            members = copies[k] & (family < 0)
+            members[k] = True
+            family[members] = members.argmax()
+    return family
 
 
 def merged_exports(prints: Sequence[NDArray[np.uint64]], rows: Array) -> NDArray[np.bool_]:
@@ -83,5 +99,5 @@ def _matches(prints: Sequence[NDArray[np.uint64]], sizes: NDArray[np.intp]) -> A
 def _collision_rates(matches: Array, sizes: NDArray[np.intp]) -> Array:
     """How often two unrelated rows are equal: within the two tables or within all, if higher."""
     repeats, pairs = matches.diagonal() - sizes, sizes * (sizes - 1.0)
-    overall = (repeats.sum() + 2) / pairs.sum()
-    return np.maximum(np.add.outer(repeats, repeats) / np.add.outer(pairs, pairs), overall)
+    overall = (repeats.sum() + 2) / max(pairs.sum(), 1)
+    return np.maximum(np.add.outer(repeats, repeats) / np.add.outer(pairs, pairs).clip(1), overall)

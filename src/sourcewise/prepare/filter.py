@@ -1,13 +1,13 @@
 """The filter: licence, size and schema. Each source that it leaves out gets a reason."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
 from sourcewise.core.errors import InputError, listing
-from sourcewise.core.limits import MIN_ROWS
 from sourcewise.core.moments import Array
 from sourcewise.prepare.job import Job, Ledger
 from sourcewise.prepare.units import measures, mismatch
@@ -16,8 +16,6 @@ from sourcewise.sketch.summary import Summary, aligned_statistics
 from sourcewise.tables import Kind, Source, Table, same_source
 
 IS_TARGET = "it is the target, which is never trained on"
-FEW = 1 / 3
-"""If at most this share of the sources lack a feature, they are left out. If more do, they stay."""
 
 
 def permitted(job: Job, ledger: Ledger) -> list[Source]:
@@ -35,32 +33,44 @@ def permitted(job: Job, ledger: Ledger) -> list[Source]:
     return sorted(sources, key=lambda source: source.name)
 
 
-def by_size(scans: Sequence[Scan], ledger: Ledger) -> list[Scan]:
+def by_size(scans: Sequence[Scan], fewest: int, ledger: Ledger) -> list[Scan]:
     """The sources that could be read and have enough labelled rows."""
-    return _sift(scans, _unusable, ledger)
+
+    def unusable(scanned: Scan) -> str:
+        if scanned.problem or (rows := scanned.summary.rows) >= fewest:
+            return scanned.problem
+        if fewest == 1:
+            return "it has no labelled row"
+        return f"it is too small: {fewest} labelled rows are needed, and it has {rows}"
+
+    return _sift(scans, unusable, ledger)
 
 
 def by_schema(
     scans: Sequence[Scan], kinds: dict[str, Kind], names: dict[str, str], ledger: Ledger
 ) -> list[Scan]:
-    """The sources that have the chosen columns, each read as the kind that was agreed."""
+    """The sources that have most of the usual columns, each read as the kind that was agreed."""
     layouts = groupby((scanned.header.kinds, scanned.header.unclear) for scanned in scans)
     if all(kinds.items() <= own.items() and not unclear for (own, unclear), _ in layouts):
         return list(scans)
-    scans = by_size([_conformed(scanned, kinds) for scanned in scans], ledger)
+    scans = by_size([_conformed(scanned, kinds) for scanned in scans], 1, ledger)
     lacking = {
-        scanned.name: [names[key] for key in kinds if key not in scanned.header.kinds]
+        scanned.name: [key for key in kinds if key not in scanned.header.kinds]
         for scanned in scans
         if not kinds.keys() <= scanned.header.kinds.keys()
     }
-    few = len(lacking) <= FEW * len(scans)
+    absences = Counter(chain.from_iterable(lacking.values()))
+    usual = {key for key in kinds if 2 * absences[key] <= len(scans)}
 
     def misfit(scanned: Scan) -> str:
         absent, unclear = lacking.get(scanned.name), scanned.header.unclear
         if unclear and (keys := sorted(unclear.keys() & kinds)):
             return unclear[keys[0]]
-        if absent and (few or 2 * len(absent) > len(kinds)):
-            return f"it lacks the column{'s' * (len(absent) > 1)} {listing(absent)}"
+        if absent and (
+            len(absent) == len(kinds) or 2 * len(usual.intersection(absent)) > len(usual)
+        ):
+            listed = listing([names[key] for key in absent])
+            return f"it lacks the column{'s' * (len(absent) > 1)} {listed}"
         return ""
 
     scans = _sift(scans, misfit, ledger)
@@ -103,14 +113,6 @@ def without_target(scans: Sequence[Scan], target: Summary, ledger: Ledger) -> li
 def _is_found(source: Source) -> bool:
     """A file or a group, which may be there by accident. A frame was handed over on purpose."""
     return source.location is not None or isinstance(source.data, Table)
-
-
-def _unusable(scanned: Scan) -> str:
-    if scanned.problem or scanned.summary.rows >= MIN_ROWS:
-        return scanned.problem
-    return (
-        f"it is too small: {MIN_ROWS} labelled rows are needed, and it has {scanned.summary.rows}"
-    )
 
 
 def _conformed(scanned: Scan, kinds: dict[str, Kind]) -> Scan:

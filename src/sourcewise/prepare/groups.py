@@ -5,10 +5,47 @@ from dataclasses import replace
 
 from sourcewise.core.errors import InputError
 from sourcewise.prepare.job import Job
-from sourcewise.tables import Source, read_groups, same_source
+from sourcewise.tables import Source, Table, column_key, read_groups, read_table, same_source
 
 
-def split_by_group(job: Job, group: str) -> list[Source]:
+def split_by_group(job: Job, target: Table | None, most: int) -> Job:
+    """The job with its tables split. If `target` has the column, it stays as a feature.
+
+    The target's own groups are then always shortlisted. Where there are more of those than `most`,
+    the tables stay whole, so that each group's rows are still learnt from.
+    """
+    if job.group is None:
+        return job
+    key, sources = column_key(job.group), _split(job, job.group)
+    if target is None or key not in target.columns:
+        return replace(job, sources=[_without(source, key) for source in sources])
+    column = target.columns[key]
+    if column.kind != "text":
+        column = read_table(job.target, skip=[job.label], kinds={key: "text"}).columns[key]
+    levels = set(column.levels)
+    own = [
+        s.name for s in sources if s.within and not levels.isdisjoint(s.data.columns[key].levels)
+    ]
+    if len(own) <= most or job.manifest is not None:
+        return replace(job, sources=sources, history=own)
+    split = {source.within.name for source in sources if source.within}
+    whole = [
+        Source(s.name, data=read_table(s, expect=[job.label], kinds={key: "text"}))
+        if s.name in split
+        else s
+        for s in job.sources
+    ]
+    return replace(job, sources=whole)
+
+
+def _without(source: Source, key: str) -> Source:
+    if source.within is None:
+        return source
+    columns = {other: column for other, column in source.data.columns.items() if other != key}
+    return replace(source, data=replace(source.data, columns=columns))
+
+
+def _split(job: Job, group: str) -> list[Source]:
     """A source for each value of `group`, named with its table too if several have that column.
 
     Any other table stays one source, which the filter accounts for.

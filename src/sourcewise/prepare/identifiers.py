@@ -1,13 +1,15 @@
 """Which columns name a row rather than describe it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from sourcewise.sketch.scan import Scan
 from sourcewise.sketch.summary import Summary, aligned_statistics
 from sourcewise.tables import Column
 
+IS_IDENTIFIER = "it looks like an identifier"
 ALWAYS = {"id", "uuid", "guid"}
 IF_DISTINCT = {
     *("code", "key", "no", "nr", "num", "number", "record", "ref", "row", "serial"),
@@ -53,3 +55,16 @@ def _mostly_distinct(key: str, sources: Sequence[Summary]) -> bool:
         if (cells := sum(counts.values())) >= ENOUGH_CELLS:
             votes.append(len(counts) > 0.9 * cells)
     return 2 * sum(votes) > len(votes)
+
+
+def recurs(key: str, levels: Collection[str], scans: Sequence[Scan]) -> bool:
+    """Whether the sources hold one of these levels, and another, so that they can teach it."""
+    seen: set[str] = set()
+    for scanned in scans:
+        if key not in scanned.summary.crowded:
+            seen.update(scanned.summary.levels.get(key, ()))
+        elif key in (texts := scanned.sketch().sample.texts):
+            seen.update(texts[key].levels)
+        else:
+            return True  # a catalog without the column's cells cannot tell
+    return len(seen) > 1 and not seen.isdisjoint(levels)

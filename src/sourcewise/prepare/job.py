@@ -24,6 +24,10 @@ class Job:
     """The order of an array's columns, if it is not the target's."""
     may_hold_target: bool = True
     """Whether to look for the target's rows among the sources. `fit` trains on all it is given."""
+    group: str | None = None
+    """The column that splits a table into sources."""
+    history: Sequence[str] = ()
+    """The sources that are groups of the target itself."""
     notes: Sequence[str] = ()
     """What finding the sources gave the user to know."""
 

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sourcewise.core.errors import InputError
-from sourcewise.core.limits import MAX_COLUMNS, MAX_LEVELS
+from sourcewise.core.limits import FEW_LEVELS, MAX_COLUMNS, MAX_LEVELS, MIN_CELLS
+from sourcewise.core.rows import PART, column_of
 from sourcewise.prepare.columns import too_many_levels
-from sourcewise.sketch.rows import CYCLES, PART, column_of
+from sourcewise.sketch.rows import CYCLES
 from sourcewise.sketch.summary import (
     Summary,
     aligned_statistics,
@@ -16,9 +17,6 @@ from sourcewise.sketch.summary import (
     pooled_statistics,
 )
 from sourcewise.sketch.terms import Terms
-
-MIN_CELLS = 3
-"""The fewest source rows that give a level, or a column's missing cells, a feature."""
 
 WILD = 20
 """How many times wider than is usual a source's column must range to be left out of the scale."""
@@ -44,7 +42,10 @@ def _quantile(values: np.ndarray, held: NDArray[np.bool_], share: float) -> np.n
     return ordered[places, np.arange(len(places))]
 
 
-def useful_terms(sources: Sequence[Summary], target: Summary, columns: dict[str, str]) -> Terms:
+def useful_terms(
+    sources: Sequence[Summary], target: Summary, columns: dict[str, str], any_levels: bool
+) -> Terms:
+    """With `any_levels`, a column of many levels gets no terms, and is left to the method."""
     rows, keys = sum(source.rows for source in sources), target.keys
     statistics = aligned_statistics(sources, keys)[..., :-1]
     counts = statistics[:, 0].sum(axis=0)
@@ -62,7 +63,7 @@ def useful_terms(sources: Sequence[Summary], target: Summary, columns: dict[str,
         for key, count in zip(keys, counts, strict=True)
         if PART not in key and count > 0 and rows - count >= MIN_CELLS
     ]
-    levels = _useful_levels(sources, target, columns)
+    levels = _useful_levels(sources, target, columns, any_levels)
     if (width := len(values) + len(gaps) + len(levels)) > MAX_COLUMNS:
         raise InputError(
             f"The columns, levels and missing cells make {width:,} features, past the limit of "
@@ -70,6 +71,8 @@ def useful_terms(sources: Sequence[Summary], target: Summary, columns: dict[str,
         )
     if width == 0:  # a constant feature does no harm, and the model is then the mean label
         values = list(keys[:1])
+        if any_levels and not keys:
+            levels = [(key, "") for key in columns][:1]
     return Terms(tuple(values), tuple(origins[key] for key in values), tuple(gaps), tuple(levels))
 
 
@@ -80,13 +83,16 @@ def _spans_cycle(key: str, deviations: dict[str, float]) -> bool:
 
 
 def _useful_levels(
-    sources: Sequence[Summary], target: Summary, columns: dict[str, str]
+    sources: Sequence[Summary], target: Summary, columns: dict[str, str], any_levels: bool
 ) -> list[tuple[str, str]]:
     rows, useful = sum(source.rows for source in sources), []
+    crowded = set(target.crowded).union(*(source.crowded for source in sources))
     for key, counts in sorted(pooled_levels(sources).items()):
         if key not in target.levels and key not in target.crowded:
             continue
         levels = sorted(level for level, count in counts.items() if MIN_CELLS <= count < rows)
+        if any_levels and (key in crowded or len(levels) > FEW_LEVELS):
+            continue
         if key in target.crowded or len(levels) > MAX_LEVELS:
             raise too_many_levels(columns[column_of(key)])
         if not target.levels[key].keys().isdisjoint(levels):

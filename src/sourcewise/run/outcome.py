@@ -8,6 +8,7 @@ import numpy as np
 
 from sourcewise.core.errors import listing
 from sourcewise.core.limits import MIN_ROWS
+from sourcewise.core.model import Model
 from sourcewise.core.pool import Pool
 from sourcewise.core.selection import Selection
 from sourcewise.core.settings import Settings
@@ -27,12 +28,17 @@ FIRST_COLUMNS = {
 """The columns that every method gives, and their values for a source that it never saw."""
 
 
-def result_of(job: Job, settings: Settings, prepared: Prepared, selection: Selection) -> Result:
-    selection = _with_blank_cells(selection, prepared)
+def result_of(settings: Settings, prepared: Prepared, selection: Selection) -> Result:
+    job, encoding = prepared.job, prepared.encoding
+    if isinstance(selection.model, Model):
+        selection = _with_blank_cells(selection, prepared)
+    called = encoding.numbers | encoding.texts
+    prepared.ledger.dropped.update({called[key]: why for key, why in selection.dropped.items()})
     names = sorted(source.name for source in job.sources)
     columns = _method_columns(names, prepared, selection) | _own_columns(names, job, prepared)
     columns["stage"] = _stages(names, columns["kept"], prepared)
-    model = settings.model if isinstance(settings.model, str) else type(settings.model).__name__
+    regressor = settings.regressor
+    model = regressor if isinstance(regressor, str) else type(regressor).__name__
     return Result(
         label=job.label,
         method=settings.method,
@@ -42,6 +48,7 @@ def result_of(job: Job, settings: Settings, prepared: Prepared, selection: Selec
         expected_mse=selection.expected_mse,
         mse_interval=selection.mse_interval,
         relative_mse=selection.relative_mse,
+        blend=selection.blend,
         assumptions=selection.assumptions,
         notes=[*selection.notes, *prepared.ledger.notes, *_notes(prepared)],
         inputs=list(job.inputs or prepared.ledger.target_columns),
@@ -51,7 +58,7 @@ def result_of(job: Job, settings: Settings, prepared: Prepared, selection: Selec
         source_names=list(names),
         source_columns={name: _stored(values) for name, values in columns.items()},
         iterates=None if selection.iterates is None else selection.iterates.tolist(),
-        encoding=prepared.encoding,
+        encoding=encoding.without(selection.dropped),
         model=selection.model,
     )
 
@@ -156,7 +163,7 @@ def _notes(prepared: Prepared) -> list[str]:
         notes.append(f"Source rows left out for want of a label: {unlabelled:,}.")
     if copies := [source.name for source in prepared.pool.sources if source.family != source.name]:
         notes.append(
-            f"Copies or overlaps of other sources, which they cannot vouch for: {listing(copies)}."
+            f"Near copies of other sources, which they cannot vouch for: {listing(copies)}."
         )
     return notes
 

@@ -1,29 +1,22 @@
-"""Algorithm 1."""
+"""A job from end to end: prepare the pool, run a method on it, and record the result."""
 
+from collections.abc import Callable
 from importlib import import_module
-from typing import Any, Protocol
+from typing import Any
 
 from sourcewise.core.blas import one_blas_thread
 from sourcewise.core.pool import Pool
-from sourcewise.core.selection import Selection
-from sourcewise.core.settings import SHORTLIST, Settings
+from sourcewise.core.selection import Selection, Step, directly
+from sourcewise.core.settings import Settings
 from sourcewise.prepare.arrays import job_of
 from sourcewise.prepare.job import Job
 from sourcewise.prepare.steps import prepare
 from sourcewise.run.outcome import result_of
-from sourcewise.run.restart import Stages
 from sourcewise.run.result import Result
 from sourcewise.sketch.scanner import Scanner
 
-
-class Method(Protocol):
-    """Modules 2 to 4. `auto.method` and `paper.method` are two, and any such object will do."""
-
-    def diagnose(self, pool: Pool, settings: Settings, /) -> Any: ...
-
-    def mix(self, pool: Pool, diagnosis: Any, settings: Settings, /) -> Any: ...
-
-    def fit(self, pool: Pool, diagnosis: Any, mixture: Any, settings: Settings, /) -> Selection: ...
+Method = Callable[[Pool, Settings, Step], Selection]
+"""`auto.method.run` and `paper.method.run` are two, and any such function will do."""
 
 
 @one_blas_thread()
@@ -31,26 +24,15 @@ def run(
     job: Job,
     settings: Settings,
     scanner: Scanner,
-    stages: Stages | None = None,
+    step: Step = directly,
     method: Method | None = None,
 ) -> Result:
-    """Filter, sketch and shortlist the sources; then diagnose, mix and fit."""
-    prepared = prepare(job, settings.shortlist, scanner)
-    selection = run_method(prepared.pool, settings, method, stages)
-    return result_of(job, settings, prepared, selection)
+    prepared = prepare(job, settings, scanner)
+    method = method or import_module(f"sourcewise.{settings.method}.method").run
+    return result_of(settings, prepared, method(prepared.pool, settings, step))
 
 
-def run_method(
-    pool: Pool, settings: Settings, method: Method | None = None, stages: Stages | None = None
-) -> Selection:
-    steps: Any = method or import_module(f"sourcewise.{settings.method}.method")
-    stages = stages or Stages()
-    diagnosis = stages.run("diagnose", steps.diagnose, settings, pool)
-    mixture = stages.run("mix", steps.mix, settings, pool, diagnosis)
-    return stages.run("fit", steps.fit, settings, pool, diagnosis, mixture)
-
-
-def pool_of(X: Any, y: Any, groups: Any, X_target: Any, shortlist: int = SHORTLIST) -> Pool:
-    """The pool that a method would see in `SourceSelectionRegressor.fit`."""
-    job, _ = job_of(X, y, groups, X_target)
-    return prepare(job, shortlist, Scanner.in_memory(job.sources, shortlist)).pool
+def pool_of(X: Any, y: Any, groups: Any, X_target: Any, **options: Any) -> Pool:
+    """The pool that a method would see in `SourceSelectionRegressor(**options).fit`."""
+    settings, (job, _) = Settings(**options), job_of(X, y, groups, X_target)
+    return prepare(job, settings, Scanner.in_memory(job.sources, settings.most_sources)).pool

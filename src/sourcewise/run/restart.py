@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+import numpy as np
 from pydantic import BaseModel
 
 from sourcewise.core.pool import Pool
@@ -30,11 +31,10 @@ class Stages:
     def run(self, name: str, step: Callable[..., Any], settings: Settings, *inputs: Any) -> Any:
         """`step(*inputs, settings)`, where `inputs` are the pool and the outcomes so far."""
         self.workers.report(TITLES[name], 0, 1)
-        holds_regressor = name == "mix" and not isinstance(settings.model, str)
-        if self.folder is None or name == "fit" or holds_regressor:
+        if self.folder is None or name == "fit":
             outcome = step(*inputs, settings)
         else:
-            self._key = self._key or _digest(inputs[0], settings.method)
+            self._key = self._key or _digest(settings.method, *inputs)
             outcome = self._resume(self.folder / f"{name}.npz", step, settings, inputs)
         self.workers.report(TITLES[name], 1, 1)
         return outcome
@@ -71,13 +71,13 @@ def _still(reads: dict[str, str], settings: Settings) -> bool:
     return all(joblib.hash(now[path]) == digest for path, digest in reads.items())
 
 
-def _digest(pool: Pool, method: str) -> str:
+def _digest(method: str, pool: Pool, *arrays: np.ndarray) -> str:
     """Of all that a method can see, and of the code that sees it."""
     facts = [(s.name, s.rows, s.family, s.trusted) for s in pool.sources]
     digest = hashlib.sha256(repr([version("sourcewise"), method, facts, pool.target.rows]).encode())
-    arrays = [pool.target.X, *(array for s in pool.sources for array in (s.X, s.y))]
+    arrays += (pool.target.X, *(array for s in pool.sources for array in (s.X, s.y)))
     for moments in (pool.moments, pool.target.moments):
-        arrays += [moments.mean, moments.covariance]
+        arrays += (moments.mean, moments.covariance)
     for array in arrays:
         digest.update(array.tobytes())
     return digest.hexdigest()

@@ -12,22 +12,25 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from sourcewise.auto.model import Blend
 from sourcewise.core.errors import InputError
 from sourcewise.core.model import Model
 from sourcewise.core.moments import Array
+from sourcewise.core.rows import Rows
 from sourcewise.core.selection import Assumption
 from sourcewise.prepare.columns import gaps_note
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.units import measures, mismatch
 from sourcewise.sketch.codes import find_codes, merged, without_codes
-from sourcewise.sketch.rows import Rows
+from sourcewise.sketch.rows import rows_of
 from sourcewise.sketch.summary import Summary
 from sourcewise.tables import Kind, Table, column_key, read_chunks
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 is version 2 without `blend`, or a `Blend` as its model, and is read as it is."""
 
 
 class Shift(BaseModel):
@@ -75,6 +78,8 @@ class Result(BaseModel):
     expected_mse: float
     mse_interval: tuple[float, float]
     relative_mse: float | None
+    blend: dict[str, float] = {}
+    """Each learner's weight."""
     assumptions: list[Assumption]
     notes: list[str]
     inputs: list[str]
@@ -89,15 +94,15 @@ class Result(BaseModel):
     iterates: list[list[float]] | None
     """The mixture at each step, over the shortlisted sources in order of name."""
     encoding: Encoding
-    model: Model
+    model: Model | Blend
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         terms = self.encoding.terms
         if len(terms.values) != len(terms.origins):
             raise ValueError("the values and their origins differ in number")
-        parts = (terms, self.encoding.centre, self.encoding.scale)
-        if any(len(part) != len(self.model.coefficients) for part in parts):
+        sizes = {len(terms), len(self.encoding.centre), len(self.encoding.scale)}
+        if len(sizes | {len(getattr(self.model, "coefficients", terms))}) > 1:
             raise ValueError("the features and the coefficients differ in number")
         return self
 
@@ -112,7 +117,7 @@ class Result(BaseModel):
         if not self.model.savable:
             raise InputError(
                 f"A {self.model_name} cannot be saved without pickle. "
-                "Use model='ridge' or model='boosted' for a model that can."
+                "Use model='auto', 'ridge' or 'boosted' for a model that can."
             )
         return self.model_dump_json(indent=1) + "\n"
 
@@ -120,14 +125,14 @@ class Result(BaseModel):
     def load(cls, path: str | PathLike[str]) -> Self:
         try:
             fields = json.loads(Path(path).read_bytes())
-            if (version := fields["format_version"]) == FORMAT_VERSION:
+            if (version := fields["format_version"]) in range(1, FORMAT_VERSION + 1):
                 return cls.model_validate(fields)
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         except (ValidationError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"{path} is damaged, or is no model. Run select again.") from error
         raise InputError(
-            f"{path} has format version {version}, and this sourcewise reads version "
+            f"{path} has format version {version}, and this sourcewise reads up to version "
             f"{FORMAT_VERSION}. Upgrade sourcewise, or run select again."
         )
 
@@ -169,7 +174,7 @@ class Result(BaseModel):
 
     def _rows(self, chunk: Table, label: str | None = None) -> Rows:
         """The rows without codes for missing cells, if they are in the model's units."""
-        rows, encoding = Rows.of(chunk, label), self.encoding
+        rows, encoding = rows_of(chunk, label), self.encoding
         codes = merged([encoding.codes, find_codes(rows, label or "")])
         rows = without_codes(rows, label or "", codes)
         if chunk.units or encoding.units:
@@ -179,5 +184,9 @@ class Result(BaseModel):
         return rows
 
     def _predict(self, rows: Rows) -> Array:
-        parts = (self.model.predict(self.encoding.transform(block)) for block in rows.blocks(8192))
+        model, blocks = self.model, rows.blocks(8192)
+        if isinstance(model, Model):
+            parts = (model.predict(self.encoding.transform(block)) for block in blocks)
+        else:
+            parts = (model.predict(block) for block in blocks)
         return np.concatenate([np.empty(0), *parts])

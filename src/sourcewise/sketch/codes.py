@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from sourcewise.core.moments import Array
-from sourcewise.sketch.rows import Rows
+from sourcewise.core.rows import Rows
 
 Codes = dict[str, list[float]]
 """By column, the numbers that stand for a missing cell."""

@@ -8,8 +8,9 @@ import numpy as np
 
 from sourcewise.core.errors import InputError
 from sourcewise.core.limits import MAX_COLUMNS
+from sourcewise.core.rows import Rows
 from sourcewise.sketch.codes import Codes, find_codes, merged, without_codes
-from sourcewise.sketch.rows import Rows
+from sourcewise.sketch.rows import rows_of
 from sourcewise.sketch.sampling import Sampler
 from sourcewise.sketch.sketch import Sketch
 from sourcewise.sketch.summary import Summary
@@ -49,7 +50,7 @@ class Reader:
             header.names = {key: column.name for key, column in table.columns.items()}
             header.unclear, header.strays = table.unclear, dict(strays)
             header.rows += table.rows
-            header.units, rows = table.units, Rows.of(table, label)
+            header.units, rows = table.units, rows_of(table, label)
             header.codes = merged([header.codes, find_codes(rows, label)])
             yield without_codes(rows, label, header.codes)
 

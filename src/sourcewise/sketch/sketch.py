@@ -8,7 +8,7 @@ import numpy as np
 
 from sourcewise.core.moments import Array, Moments
 from sourcewise.core.pool import SAMPLE_ROWS
-from sourcewise.sketch.rows import Rows
+from sourcewise.core.rows import Rows
 from sourcewise.sketch.sampling import Sampler, witnesses
 from sourcewise.sketch.summary import Summary
 from sourcewise.sketch.terms import Terms
@@ -58,12 +58,12 @@ class Sketch:
         return type(self)(summary, part.sample, witnesses(both), covariance)
 
     def _trimmed(self) -> Self:
-        """Let go of text that no kept row holds, or that no encoding can use."""
+        """Let go of the levels that no kept row holds."""
         if not self.sample.texts:
             return self
-        sample = _with_texts(self.sample, self.summary.levels)
+        sample = Rows.join([self.sample])
         whole = self.covariance is None
-        held = sample if whole else _with_texts(self.witnesses, self.summary.levels)
+        held = sample if whole else Rows.join([self.witnesses])
         return replace(self, sample=sample, witnesses=held)
 
 
@@ -81,7 +81,3 @@ def moments(sketches: list[Sketch], terms: Terms) -> Moments:
 
 def _own_mean(summary: Summary) -> Array:
     return Terms.of(summary).marginals([summary])[0][0]
-
-
-def _with_texts(rows: Rows, keys: Iterable[str]) -> Rows:
-    return Rows.join([replace(rows, texts={key: rows.texts[key] for key in keys})])

@@ -10,7 +10,7 @@ import numpy as np
 
 from sourcewise.core.limits import MAX_COLUMNS, MAX_LEVELS
 from sourcewise.core.moments import Array
-from sourcewise.sketch.rows import Rows, Text
+from sourcewise.core.rows import Rows, Text, positions
 
 
 @dataclass(frozen=True)
@@ -78,12 +78,6 @@ def pooled_levels(summaries: Sequence[Summary]) -> dict[str, dict[str, int]]:
         for key, counts in summary.levels.items():
             totals[key].update(counts)
     return dict(totals)
-
-
-def positions(held: Sequence[object], wanted: Sequence[object]) -> list[int]:
-    """Where each of `wanted` stands in `held`, or -1."""
-    places = {item: place for place, item in enumerate(held)}
-    return [places.get(item, -1) for item in wanted]
 
 
 def _statistics(numbers: Array) -> Array:

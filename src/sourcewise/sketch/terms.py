@@ -1,15 +1,19 @@
 """The numeric columns that rows are turned into, each keyed by name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sourcewise.core.moments import Array
-from sourcewise.sketch.rows import Rows
-from sourcewise.sketch.summary import Summary, aligned_statistics, positions
+from sourcewise.core.rows import Rows, positions
+from sourcewise.sketch.summary import Summary, aligned_statistics
+
+DENSE_LEVELS = 100
+"""The most levels for which dense products are the quicker."""
 
 
 @dataclass(frozen=True)
@@ -50,19 +54,19 @@ class Terms:
         """A line for each term and a last one for the label."""
         design = np.zeros((len(self) + 1, len(rows)))
         values = design[: len(self.values)]
-        np.subtract(_numbers(rows, self.values), np.array(self.origins)[:, None], out=values)
+        np.subtract(rows.lines(self.values), np.array(self.origins)[:, None], out=values)
         if np.isnan(np.vdot(values, values)):
             values[np.isnan(values)] = 0
         if self.gaps:
-            design[len(values) : len(values) + len(self.gaps)] = np.isnan(_numbers(rows, self.gaps))
+            design[len(values) : len(values) + len(self.gaps)] = np.isnan(rows.lines(self.gaps))
         for key in self._level_lines.keys() & rows.texts:
-            codes, levels = rows.texts[key]
-            lines = np.array([*(self._level_lines[key].get(level, -1) for level in levels), -1])
-            design[lines[codes], np.arange(len(rows))] = (
-                1  # unknown levels land on the label's line
-            )
+            design[self._lines(rows, key), np.arange(len(rows))] = 1
         design[-1] = rows.y
         return design
+
+    def _lines(self, rows: Rows, key: str) -> NDArray[np.int32]:
+        """Each row's line for a text column. An unknown level gets -1, the label's line."""
+        return rows.codes(key, self._level_lines[key])
 
     def marginals(self, summaries: Sequence[Summary]) -> tuple[Array, Array]:
         """The mean and variance of each line of `design`, a row for each summary."""
@@ -89,12 +93,29 @@ class Terms:
 
     def covariance(self, rows: Rows, mean: Array) -> Array:
         """The covariance of the terms and the label over `rows`, where they have this mean."""
+        if len(self.levels) > DENSE_LEVELS:
+            return self._sparse_covariance(rows, mean)
         total = np.zeros((len(mean), len(mean)))
         for block in rows.blocks():
             centred = self.design(block)
             centred -= mean[:, None]
             total += centred @ centred.T
         return total / max(len(rows), 1)
+
+    def _sparse_covariance(self, rows: Rows, mean: Array) -> Array:
+        """The same, in time that does not grow with the levels, of which a row has only a few."""
+        from scipy import sparse  # slow to import, and `predict` does without it
+
+        levels = slice(len(self) - len(self.levels), len(self))
+        dense = replace(self, levels=()).design(rows) - np.delete(mean, levels)[:, None]
+        lines = np.ravel([self._lines(rows, key) for key in self._level_lines])
+        columns = np.arange(len(lines)) % len(rows)
+        held = sparse.csr_array((np.ones(len(lines)), (lines % len(mean), columns)))
+        held.resize(len(mean), len(rows))
+        design = sparse.vstack([dense[:-1], held[levels], dense[-1:]], format="csr")
+        covariance = (design @ design.T).toarray() / len(rows)
+        covariance[levels, levels] -= np.outer(mean[levels], mean[levels])
+        return covariance
 
     def restate(self, covariance: Array, old: "Terms") -> Array:
         """A covariance in the `old` terms, in these. A term that `old` lacks was constant there."""
@@ -119,13 +140,3 @@ class Terms:
             *(("level", *level) for level in self.levels),
             ("label",),
         ]
-
-
-def _numbers(rows: Rows, keys: tuple[str, ...]) -> Array:
-    """The lines of `rows` for `keys`; a column that they lack is missing throughout."""
-    if keys == rows.keys:
-        return rows.numbers[:-1]
-    lines = np.array(positions(rows.keys, keys), dtype=np.intp)
-    numbers = rows.numbers[lines]
-    numbers[lines < 0] = np.nan
-    return numbers

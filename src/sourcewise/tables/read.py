@@ -14,6 +14,7 @@ import pyarrow as pa
 from python_calamine import CalamineError
 
 from sourcewise.core.errors import InputError
+from sourcewise.tables.cells import Cells
 from sourcewise.tables.delimited import open_delimited
 from sourcewise.tables.grid import Chunk, Grid
 from sourcewise.tables.header import Wanted
@@ -74,7 +75,7 @@ def read_groups(
     expect: Iterable[str] = (),
     allowed: Callable[[str], bool] = lambda name: True,
 ) -> dict[str, Table]:
-    """One table for each value of the column `group`, which the tables then lack.
+    """One table for each value of the column `group`, which stays in it as text.
 
     A group that is not `allowed` is empty, and has no say in how the others are read.
     """
@@ -84,12 +85,19 @@ def read_groups(
     keep = np.array([allowed(name) for name in names], bool)[members]
     if not keep.all():
         table, members = read(only=keep), members[keep]
-    others = {key: column for key, column in table.columns.items() if key != column_key(group)}
+    named, key = table.column(group), column_key(group)
+    codes, levels = Cells(pa.array(named.levels, pa.string())).levels()
+    values = np.append(codes, -1).astype(np.int32)[named.values]
     ends = np.bincount(members, minlength=len(names)).cumsum()
-    return {
-        name: replace(table, origin=f"{table.origin} ({name})", columns=others).take(rows)
-        for name, rows in zip(names, np.split(members.argsort(kind="stable"), ends), strict=False)
-    }
+    groups = {}
+    for name, rows in zip(names, np.split(members.argsort(kind="stable"), ends), strict=False):
+        own = tuple(levels[code] for code in values[rows[:1]] if code >= 0)
+        column = Column(named.name, "text", np.full(len(rows), len(own) - 1, np.int32), own)
+        part = table.take(rows)
+        groups[name] = replace(
+            part, origin=f"{table.origin} ({name})", columns=part.columns | {key: column}
+        )
+    return groups
 
 
 def _members(groups: Column) -> tuple[list[str], np.ndarray]:

@@ -8,6 +8,7 @@ import numpy as np
 from sourcewise.core.moments import Array, Mask, Moments
 from sourcewise.core.pool import Pool
 from sourcewise.core.ridge import ridge_towards
+from sourcewise.core.rows import Rows
 
 LEAST_SPREAD = 0.1
 """Sources may always differ by this share of the usual error, however many rows they have."""
@@ -77,6 +78,17 @@ class Fits:
         offsets = (self.pool.moments.mean - np.median(self.pool.moments.mean, axis=0))[:, :-1]
         squared = offsets**2 @ (1 / self.penalties) + 0.1 * offsets.shape[1]
         return np.sqrt(squared / np.median(squared)).clip(1, 4)
+
+    @cached_property
+    def lacking(self) -> Mask:
+        """For each source, which of the pool's numbers and then texts it has no cell in."""
+        numbers, texts = list(self.pool.numbers), self.pool.texts
+
+        def blank(rows: Rows) -> Mask:
+            levels = np.array([rows.text(key).codes.max() < 0 for key in texts], bool)
+            return np.append(np.isnan(rows.lines(numbers)).all(axis=1), levels)
+
+        return np.array([blank(source.sample) for source in self.pool.sources])
 
     def core(self) -> Mask:
         """The majority that the medoid predicts best, as a start that bad sources cannot move."""

@@ -1,42 +1,66 @@
 """Say in plain words how a source departs from the others."""
 
+from itertools import compress
+
 import numpy as np
 
 from sourcewise.auto.gate.consensus import Fits
 from sourcewise.auto.gate.verdict import Verdict
+from sourcewise.core.errors import listing
 
 CLEAR = 2.5
 """The z-score from which a departure is worth naming."""
+SURE = 2.0
+"""In thresholds. Sound sources that are merely unusual score less."""
+ALONE = 5.0
+"""How many times every other offset one must be, to suggest another zero and not a dear place."""
 
 
 def reason(fits: Fits, verdict: Verdict, k: int) -> str:
-    """The simplest account of source `k`, with what to check."""
+    """How source `k` departs and, if it is far past any sound source, what to check."""
+    pool = fits.pool
+    if absent := list(
+        compress(
+            [*pool.numbers.values(), *pool.texts.values()],
+            fits.lacking[k] & ~fits.lacking.all(axis=0),
+        )
+    ):
+        return f"it has no {listing(absent)}, and its labels do not follow the others' fit"
+    sure = verdict.scores[k] > SURE * verdict.threshold
+    if sure and (unit := feature_unit(fits, verdict, k)):
+        return unit
+    finding, cause = account(fits, verdict, k)
+    return f"{finding}: {cause}" if sure and cause else f"{finding}; the cause is not clear"
+
+
+def account(fits: Fits, verdict: Verdict, k: int) -> tuple[str, str]:
+    """The simplest description, and the fault that would leave just that trace, if there is one."""
     departure = verdict.departure
     offset, slope = departure.offset[k], departure.slope[k]
     offset_score, slope_score, noise_score, _ = departure.scores[:, k]
-    if unit := feature_unit(fits, verdict, k):
-        return unit
     if slope_score > CLEAR and slope < -0.3:
-        return "labels run opposite to the others': check for a reversed scale or sign"
+        return "labels run opposite to the others'", "check for a reversed scale or sign"
     if factor := label_unit(fits, verdict, k):
-        return f"labels run {rounded(factor)} times the others': check their unit"
+        return f"labels run {rounded(factor)} times the others'", "check their unit"
     if slope_score > CLEAR and slope < 0.3:
-        return "labels are unrelated to the features: check the join and the row order"
+        return "labels are unrelated to the features", "check the join and the row order" * bool(
+            offset_score < slope_score
+        )
     if noise_score > CLEAR:
         noise = np.sqrt(fits.noise[k] / np.median(fits.noise[verdict.passed]))
-        return f"labels are {rounded(noise)} times as noisy as the others': look for miscoded rows"
+        return (
+            f"labels are {rounded(noise)} times as noisy as the others'",
+            "look for miscoded rows",
+        )
     if slope_score > max(CLEAR, offset_score):
-        return f"labels respond {rounded(slope)} times as much as the others': check the measure"
+        return f"labels respond {rounded(slope)} times as much as the others'", ""
     if offset_score > CLEAR:
         side = "above" if offset > 0 else "below"
-        return (
-            f"labels sit {rounded(abs(offset))} {side} the others' for like rows: check their zero"
-        )
+        finding = f"labels sit {rounded(abs(offset))} {side} the others' for like rows"
+        alone = np.abs(departure.offset[verdict.passed]).max() < abs(offset) / ALONE
+        return finding, "check their zero" * bool(alone and slope_score < CLEAR)
     times = departure.risk[k] / fits.noise[k]
-    return (
-        f"the others' fit has {rounded(times)} times the squared error of its own: "
-        "check that its columns mean the same"
-    )
+    return f"the others' fit has {rounded(times)} times the squared error of its own", ""
 
 
 def label_unit(fits: Fits, verdict: Verdict, k: int) -> float | None:

@@ -9,9 +9,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from sourcewise.auto.gate.consensus import Departure, Fits
+from sourcewise.auto.gate.second_look import second_look
 from sourcewise.core.moments import Array, Mask
 
 ROUNDS = 3
+DP = 8
+SECOND_THRESHOLD = 0.8
+"""A source that must fail twice can be held to a lower threshold."""
+SECOND_SAY = 0.75
+"""The second look's power in a score, beside the first's."""
+PLAUSIBLE = 3.0
+"""In thresholds: the sources that the second look learns from, and that so vouch for their like."""
 NEARNESS = (0.5, 0.85, 0.95)
 """How much nearer to the target than the majority's nearest a group must be, by its families."""
 TRUSTED_NEARNESS = 1.3
@@ -31,7 +39,10 @@ def threshold_for(families: int) -> float:
 
 
 def judge(fits: Fits) -> Verdict:
-    """Alternate between the consensus and who agrees with it. A majority always passes."""
+    """Alternate between the consensus and who agrees with it. A majority always passes.
+
+    If any source fails, a second look may lower the scores.
+    """
     agreeing = fits.core()
     for _ in range(ROUNDS):
         departure = fits.departure(agreeing)
@@ -40,6 +51,13 @@ def judge(fits: Fits) -> Verdict:
         previous, agreeing = agreeing, scores <= threshold
         if (previous == agreeing).all():
             break
+    threshold *= SECOND_THRESHOLD
+    if (scores > threshold).any():
+        first, look = scores, second_look(fits, agreeing, scores <= PLAUSIBLE * threshold)
+        for _ in range(ROUNDS):
+            scores = first ** (1 - SECOND_SAY) * np.minimum(first, look(agreeing)) ** SECOND_SAY
+            agreeing = agreeing | (scores <= threshold)
+        agreeing = scores <= threshold
     return Verdict(scores, threshold, agreeing, departure)
 
 
@@ -48,7 +66,7 @@ def doubt(verdict: Verdict) -> Array:
 
     Sound and spoiled sources seldom separate exactly, so no decision hangs on τ alone.
     """
-    return 1 + 10 * (verdict.scores / verdict.threshold) ** 4
+    return 1 + 10 * np.minimum(verdict.scores / verdict.threshold, 1) ** DP
 
 
 def target_regime(fits: Fits, verdict: Verdict, between: Array, trusted: Mask) -> Mask:

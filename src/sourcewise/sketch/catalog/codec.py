@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sourcewise.core.moments import Array
-from sourcewise.sketch.rows import Rows, Text
+from sourcewise.core.rows import Rows, Text
 from sourcewise.sketch.scan import Header, Scan
 from sourcewise.sketch.sketch import Sketch
 from sourcewise.sketch.summary import Summary

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import clone
 
-from sourcewise.core.ensemble import Regressors, Trees, with_prediction
+from sourcewise.core.boosting import lightgbm
+from sourcewise.core.ensemble import Regressors, Trees, seeded, with_prediction
 from sourcewise.core.model import Model
 from sourcewise.core.moments import Array
 
@@ -47,17 +47,15 @@ def cross_fit(rows: Residuals, regressor: Any, seed: int) -> tuple[Trees | Regre
 
 def boost(rows: Residuals, seed: int) -> tuple[Trees, Array]:
     """Grow all folds together, and stop when their mean held-out error no longer falls."""
-    import lightgbm
-
     inputs = with_prediction(rows.X, rows.direction)
-    data = lightgbm.Dataset(inputs, rows.values, weight=rows.weights / rows.weights.mean())
+    data = lightgbm().Dataset(inputs, rows.values, weight=rows.weights / rows.weights.mean())
     splits = rows.splits()
-    outcome: Any = lightgbm.cv(
+    outcome: Any = lightgbm().cv(
         BOOSTING | {"seed": seed},
         data,
         MOST_TREES,
         folds=splits,
-        callbacks=[lightgbm.early_stopping(PATIENCE, verbose=False)],
+        callbacks=[lightgbm().early_stopping(PATIENCE, verbose=False)],
         return_cvbooster=True,
     )
     boosters = outcome["cvbooster"].boosters
@@ -69,15 +67,9 @@ def boost(rows: Residuals, seed: int) -> tuple[Trees, Array]:
 
 
 def fit_clones(rows: Residuals, regressor: Any, seed: int) -> tuple[Regressors, Array]:
-    """A regressor that has no seed of its own gets the run's."""
-    unseeded = [
-        name
-        for name, value in regressor.get_params().items()
-        if name.endswith("random_state") and value is None
-    ]
     members, held_out = [], np.empty(len(rows.X))
     for train, held in rows.splits():
-        member = clone(regressor).set_params(**dict.fromkeys(unseeded, seed))
+        member = seeded(regressor, seed)
         weights = rows.weights[train] / rows.weights[train].mean()
         members.append(member.fit(rows.X[train], rows.values[train], sample_weight=weights))
         held_out[held] = member.predict(rows.X[held])

@@ -1,0 +1,119 @@
+"""What a run of `auto` found: the expected error, each source's part, and what to be told."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from sourcewise.auto import interval
+from sourcewise.auto.blanks import unseen_margin
+from sourcewise.auto.checks import checks
+from sourcewise.auto.gate.screen import Screening
+from sourcewise.auto.panel import Panel
+from sourcewise.auto.parts import Parts
+from sourcewise.auto.splits import Splits
+from sourcewise.auto.training import Trained
+from sourcewise.core.assumptions import gate_margin
+from sourcewise.core.pool import Pool
+from sourcewise.core.rows import PART
+from sourcewise.core.selection import Assumption, Selection
+
+MUST_BE_TOLD = (
+    "overlap",
+    "enough sources",
+    "target like the sources",
+    "features in reach",
+    "no wild labels",
+)
+IS_PLACEHOLDER = "the target holds one value in it, which looks like a placeholder"
+IS_RARE = "too few source rows have any of the target's levels"
+
+
+def findings(
+    pool: Pool,
+    screening: Screening,
+    panel: Panel,
+    splits: Splits,
+    parts: Parts,
+    trained: Trained,
+    fillers: Collection[str],
+    reach: Assumption,
+) -> Selection:
+    backtest, table = trained.backtest, source_table(screening, panel, splits, trained)
+    expected, bounds = expected_error(pool, panel, splits, parts, trained)
+    found = checks(splits, parts, trained, np.bincount(panel.source), panel.grouped, reach)
+    notes = [each.detail for each in found if each.name in MUST_BE_TOLD and not each.held]
+    gains = np.log(backtest.risks(trained.held_out) / backtest.products[:, 0, 0])
+    used = {category.key for category in panel.cells.layout.categories}
+    rare = [key for key in pool.texts if key not in used and PART not in key]
+    return Selection(
+        sources=table,
+        model=trained.model,
+        expected_mse=expected,
+        mse_interval=bounds,
+        assumptions=[
+            *found,
+            gate_margin(table.gate.to_numpy(), table.kept.to_numpy(), screening.threshold),
+        ],
+        notes=notes + design_notes(pool, panel, splits, table),
+        relative_mse=float(np.exp(np.average(gains, weights=backtest.importance))),
+        dropped=dict.fromkeys(fillers, IS_PLACEHOLDER) | dict.fromkeys(rare, IS_RARE),
+        blend=dict(zip(backtest.names, trained.weights.tolist(), strict=True)),
+    )
+
+
+def expected_error(
+    pool: Pool, panel: Panel, splits: Splits, parts: Parts, trained: Trained
+) -> tuple[float, tuple[float, float]]:
+    backtest, rows = trained.backtest, np.concatenate(splits.scored)
+    errors, risks = (
+        (trained.held_out - backtest.y) ** 2 + backtest.resolution,
+        backtest.risks(trained.held_out),
+    )
+    if panel.grouped and (own := panel.of_rows("own")[rows]).any():
+        risks *= errors[own].mean() / np.exp(np.log(risks).mean())
+    tables = np.append(splits.stand_ins, -1)
+    expected, (low, high) = interval.predict_mse(
+        risks,
+        np.append(backtest.rows, pool.target.rows),
+        interval.similarity(parts.gram[np.ix_(tables, tables)]),
+        families=len(risks) if panel.grouped else splits.independent,
+        later=splits.time is not None,
+    )
+    return expected, (low, high * unseen_margin(panel, pool.target.whole, rows, errors))
+
+
+def source_table(
+    screening: Screening, panel: Panel, splits: Splits, trained: Trained
+) -> pd.DataFrame:
+    errors = pd.Series((trained.held_out - trained.backtest.y) ** 2)
+    of_sources = errors.groupby(panel.source[np.concatenate(splits.scored)]).mean()
+    columns = {
+        "weight": trained.shares / trained.shares.sum(),
+        "ess": np.bincount(panel.source, panel.of_rows("weight")),
+        "backtest_mse": of_sources.reindex(range(len(panel.sources))).to_numpy(),
+    }
+    table = screening.sources.join(pd.DataFrame(columns, panel.sources.index))
+    table.loc[table.kept & table.weight.isna(), "reason"] = (
+        "not needed: nearer sources have its rows, or rows enough"
+    )
+    return table.fillna({"weight": 0.0, "ess": 0.0})
+
+
+def design_notes(pool: Pool, panel: Panel, splits: Splits, table: pd.DataFrame) -> list[str]:
+    """How the backtest was suited to this target."""
+    layout, names, notes = panel.cells.layout, pool.numbers | pool.texts, []
+    if table.regime.any():
+        notes.append(
+            f"The model follows {table.regime.sum()} of the sources against the majority, whose "
+            "labels behave differently, because the target is taken to be of their kind."
+        )
+    if layout.group is not None:
+        name = names[layout.categories[layout.group].key]
+        notes.append(f"The target's groups are among the sources, so '{name}' is a feature.")
+    if splits.later is not None:
+        notes.append(
+            f"The target comes after the sources in '{names[splits.later]}', so the backtest "
+            "predicted later rows from earlier ones."
+        )
+    return notes

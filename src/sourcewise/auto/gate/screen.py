@@ -1,0 +1,74 @@
+"""The gate's verdict on each source, as a table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sourcewise.auto.gate.consensus import Fits
+from sourcewise.auto.gate.reasons import reason
+from sourcewise.auto.gate.verdict import doubt, judge, target_regime
+from sourcewise.auto.likeness import separation
+from sourcewise.core.moments import Mask
+from sourcewise.core.pool import Pool
+
+LEAST_VOTERS = 3
+
+
+@dataclass(frozen=True)
+class Screening:
+    sources: pd.DataFrame
+    """With each one's `kept`, `reason`, `gate`, `score`, `regime` and `discount`."""
+    threshold: float
+
+    def ranked(self, own: Mask) -> pd.DataFrame:
+        """The kept sources: the target's `own` history or regime first, and then the nearest."""
+        table = self.sources.assign(own=own | self.sources.regime)
+        table = table[table.kept].sort_values(
+            ["own", "score"], ascending=[False, True], kind="stable"
+        )
+        return table.assign(own=table.own | ~table.own.any(), weight=1 / table.discount)
+
+
+def screen(pool: Pool, own: Mask) -> Screening:
+    """Judge the sources by their labels. The target's `own` history is never rejected."""
+    if len(set(pool.families)) < LEAST_VOTERS:
+        return keep_all(pool, own)
+    fits = Fits(pool)
+    verdict = judge(fits)
+    between = separation(pool, verdict.passed)
+    trusted = np.array([source.trusted for source in pool.sources])
+    regime = target_regime(fits, verdict, between, trusted) & ~own.any()
+    excuses = np.select(
+        [own, regime, trusted],
+        ["the target's own group, though ", "like the target, though ", "trusted, though "],
+        "",
+    )
+    excused = own | regime | trusted
+    columns = {
+        "kept": verdict.passed | excused,
+        "reason": [
+            "" if passed else f"{excuses[k]}{reason(fits, verdict, k)}"
+            for k, passed in enumerate(verdict.passed)
+        ],
+        "gate": verdict.scores,
+        "score": between[-1, :-1],
+        "discount": np.where(excused, 1, doubt(verdict)),
+        "regime": regime,
+    }
+    return Screening(pd.DataFrame(columns, pd.Index(pool.names, name="source")), verdict.threshold)
+
+
+def keep_all(pool: Pool, own: Mask) -> Screening:
+    """As one must when there is no majority to appeal to."""
+    kept = np.ones(len(pool.sources), dtype=bool)
+    score = separation(pool, kept)[-1, :-1]
+    columns = {
+        "kept": kept,
+        "reason": "",
+        "gate": 0.0,
+        "score": score,
+        "discount": 1.0,
+        "regime": False,
+    }
+    return Screening(pd.DataFrame(columns, pd.Index(pool.names, name="source")), np.inf)

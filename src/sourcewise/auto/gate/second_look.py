@@ -1,0 +1,115 @@
+"""Judge the sources again, by a fit that can bend and on a scale where effects can multiply.
+
+A linear fit blames a source for its season, or for being dear where prices are skewed. A source
+that is really spoiled departs from the others on either scale.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sourcewise.auto.gate.consensus import LEAST_SPREAD, Fits
+from sourcewise.auto.learners.link import Link
+from sourcewise.core.curves import Curves
+from sourcewise.core.moments import Array, Mask, Moments
+from sourcewise.core.pool import Pool
+from sourcewise.core.ridge import ridge, ridge_towards
+
+ROWS = 40_000
+FEWEST_ROWS = 64
+FOLDS = 16
+CURVE_PENALTY = 10.0
+"""In rows."""
+DEPENDENCE = 2.0
+"""A source's rows are seldom independent, so chance counts this many times over."""
+
+
+def second_look(fits: Fits, passed: Mask, plausible: Mask) -> Callable[[Mask], Array]:
+    """From the sources that agree, to the norm of each one's z-scores for offset, slope and noise.
+
+    The spread between sources is a plain deviation, so a long tail of sound ones widens it.
+    """
+    moments, rows = predicted_and_real(fits.pool, plausible | beyond(fits.pool, passed))
+    offset, signal = moments.mean[:, 1] - moments.mean[:, 0], moments.variances[:, 0] + 1e-9
+    slope = moments.covariance[:, 0, 1] / signal
+    noise = (moments.variances[:, 1] - slope**2 * signal).clip(1e-9)
+
+    def median(values: Array) -> float:
+        return float(np.quantile(values, 0.5, weights=rows * passed, method="inverted_cdf"))
+
+    usual, wobble = (
+        median(offset**2 + noise + (slope - 1) ** 2 * signal),
+        noise.clip(median(noise)) / rows,
+    )
+    values = np.array([offset / np.sqrt(usual), slope, np.log(noise) / 2])
+    centred = values - np.array([[median(line)] for line in values])
+    chance = np.array([wobble / usual, wobble / signal, 1 / rows])
+    comparable, complete = ~alone_in_a_feature(fits.pool, passed), ~fits.lacking.any(axis=1)
+    judged = np.array([comparable, comparable & complete, complete & (centred[2] > 0)])
+
+    def scores(agreeing: Mask) -> Array:
+        between = np.average(centred**2 - chance, axis=1, weights=rows * agreeing).clip(0)
+        squares = judged * centred**2 / (between[:, None] + DEPENDENCE * chance + LEAST_SPREAD**2)
+        return np.sqrt(squares.sum(axis=0) / fits.remoteness).clip(1)
+
+    return scores
+
+
+def predicted_and_real(pool: Pool, teachers: Mask) -> tuple[Moments, Array]:
+    """Each source's moments of (prediction, label), by a fit of other `teachers`; and its rows."""
+    most = max(ROWS // len(teachers), FEWEST_ROWS)
+    X, y = (
+        np.concatenate(part)
+        for part in zip(*((s.X[:most], s.y[:most]) for s in pool.sources), strict=True)
+    )
+    rows = np.array([len(source.y[:most]) for source in pool.sources])
+    taught = np.repeat(teachers, rows)
+    link = Link.fit(y[taught], logarithm=True)
+    z = link.forward(y if link.floor is None else y.clip((y[taught].min() + link.floor) / 2))
+    slopes, intercept = ridge(Moments.of(np.column_stack([X, z])[taught]), 1 / taught.sum())
+    line = X[taught] @ slopes
+    curves = Curves.chosen(
+        X[taught], slopes / (line.std() or 1.0), z[taught] - line - intercept, np.ones_like(line)
+    )
+    tables = np.split(np.column_stack([X, curves.columns(X), z]), rows.cumsum()[:-1])
+
+    fold = (
+        np.argsort(np.argsort(np.bincount(pool.families, pool.moments.mean[:, -1]), kind="stable"))[
+            pool.families
+        ]
+        % FOLDS
+    )
+    weights = (fold != np.arange(FOLDS)[:, None]) * (teachers + 1e-12) * rows
+    others = Moments.stack(list(map(Moments.of, tables))).mix(
+        weights / weights.sum(axis=1, keepdims=True)
+    )
+    penalties = np.where(np.arange(tables[0].shape[1] - 1) < X.shape[1], 1, CURVE_PENALTY)
+    slopes, intercepts = ridge_towards(others, penalties / taught.sum(), 0.0)
+    pairs = (
+        np.column_stack([t[:, :-1] @ slopes[f] + intercepts[f], t[:, -1]])
+        for t, f in zip(tables, fold, strict=True)
+    )
+    return Moments.stack(list(map(Moments.of, pairs))), rows.astype(float)
+
+
+def alone_in_a_feature(pool: Pool, passed: Mask) -> Mask:
+    """The sources that failed and are of a kind, such as a category, that none that passed is."""
+    others = pool.only(passed).pooled
+    gaps = (pool.moments.mean - others.mean) ** 2 - pool.moments.variances
+    return np.asarray(((others.variances < 1e-8) & (gaps > 1e-8))[:, :-1].any(axis=1))
+
+
+def beyond(pool: Pool, passed: Mask) -> Mask:
+    """The sources that carry on where those that passed end, as earlier months do.
+
+    Those that passed say little of such a place, so the second look learns from these too.
+    """
+    means, spreads = pool.moments.mean[:, :-1], np.sqrt(pool.moments.variances[:, :-1])
+    least, most, usual = (
+        means[passed].min(axis=0),
+        means[passed].max(axis=0),
+        spreads[passed].max(axis=0),
+    )
+    gaps = np.maximum(least - means, means - most)
+    outside = (gaps > 2 * usual) & (gaps < most - least) & (spreads > 0) & (spreads < 1.5 * usual)
+    return np.asarray(outside.any(axis=1))

@@ -1,0 +1,1 @@
+"""Learners: each fits on some sources and predicts the rows of others."""

@@ -1,0 +1,112 @@
+"""Ridge fits with curves, of mixtures that are matched to each stand-in and to the target."""
+
+import numpy as np
+
+from sourcewise.auto.learners.candidates import Candidate, mixtures
+from sourcewise.auto.learners.learner import Learnt
+from sourcewise.auto.model import Linear
+from sourcewise.auto.panel import Panel
+from sourcewise.auto.parts import Parts
+from sourcewise.auto.splits import Splits
+from sourcewise.core.curves import Curves
+from sourcewise.core.model import Model
+from sourcewise.core.moments import Array, Moments
+from sourcewise.core.ridge import intercept_of, ridge_towards
+
+SHARED = Candidate("shared", "pooled", (0.1, 100), anchored=False)
+"""The slopes and curves within parts."""
+MEAN_ROWS = 5.0
+"""How many times the worth that a random level would give it a part's mean has."""
+REGIME_GAP = 100.0
+"""The squared distance that is put between the target's regime and the other sources."""
+
+
+def learn(panel: Panel, splits: Splits, parts: Parts, candidates: tuple[Candidate, ...]) -> Learnt:
+    others = ~panel.of_rows("own")[[rows[0] for rows in splits.parts]] & (not panel.grouped)
+    gram = parts.gram + REGIME_GAP * np.outer(*2 * [np.append(others, False)])
+    kinds = mixtures(gram, parts.worth, splits.stand_ins, splits.allowed)
+    curves = curves_of(parts, (kinds["pooled"][-1] + kinds["matched"][-1]) / 2)
+    tables = [
+        np.vstack([t[:, :-1].T, curves.columns(t[:, :-1]).T, t[:, -1]]).T for t in parts.tables
+    ]
+    wide, features = Moments.stack(list(map(Moments.of, tables))), len(parts.slopes)
+    columns = wide.mean.shape[1] - 1
+
+    def solve(candidate: Candidate, moments: Moments, anchor: Array | float) -> Array:
+        penalties = np.repeat(candidate.penalty, [features, columns - features])
+        per_row = kinds[candidate.mixture] ** 2 @ (1 / parts.worth)
+        return ridge_towards(
+            moments, np.outer(per_row, penalties[: moments.mean.shape[1] - 1]), anchor
+        )[0]
+
+    shared = solve(SHARED, wide.within(kinds["pooled"]), 0.0)
+
+    between = between_weight(wide, parts.worth, shared[-1])
+
+    def fit(candidate: Candidate) -> Array:
+        """The coefficients, then the intercept: a row for each stand-in and one for the target."""
+        mixture, slopes = kinds[candidate.mixture], shared * candidate.anchored
+        if np.isfinite(candidate.penalty[1]):
+            slopes = solve(candidate, wide.mix(mixture, between), slopes)
+        elif np.isfinite(candidate.penalty[0]):
+            slopes[:, :features] = solve(
+                candidate, parts.moments.mix(mixture, between if candidate.mixed else 1), 0.0
+            )
+        return np.column_stack([slopes, intercept_of(mixture @ wide.mean, slopes)])
+
+    *tested, final = np.stack([fit(candidate) for candidate in candidates], axis=1)
+    held_out = [
+        fits[:, :-1] @ tables[j][:, :-1].T + fits[:, -1:]
+        for j, fits in zip(splits.stand_ins, tested, strict=True)
+    ]
+
+    def finish(weights: Array) -> Linear:
+        *slopes, intercept = (weights @ final).tolist()
+        model = Model(
+            intercept=intercept,
+            coefficients=slopes[:features],
+            centre=parts.centre.tolist(),
+            scale=parts.scale.tolist(),
+            curves=curves,
+            curve_coefficients=slopes[features:],
+        )
+        return Linear(effects=parts.effects, model=model)
+
+    prior = np.array([candidate.prior for candidate in candidates])
+    shares = np.array([source_shares(panel, splits, kinds, each) for each in candidates])
+    return Learnt(
+        [c.name for c in candidates], np.hstack(held_out), prior / prior.sum(), shares, finish
+    )
+
+
+def curves_of(parts: Parts, mixture: Array) -> Curves:
+    """Chosen by what the shared slopes leave within each part, weighting parts by `mixture`."""
+    X, sizes = np.concatenate(parts.tables)[:, :-1], np.array(list(map(len, parts.tables)))
+    left = [table @ np.append(-parts.slopes, 1) for table in parts.tables]
+    residuals = np.concatenate([values - values.mean() for values in left])
+    direction = parts.slopes / (np.std(X @ parts.slopes) or 1.0)
+    return Curves.chosen(X, direction, residuals, np.repeat(mixture / sizes, sizes) * len(X))
+
+
+def source_shares(
+    panel: Panel, splits: Splits, kinds: dict[str, Array], candidate: Candidate
+) -> Array:
+    """What the final fit owes to each source. An anchored one owes half to the shared fit."""
+    own = kinds[candidate.mixture][-1].clip(0)
+    shares = own / own.sum() + candidate.anchored * kinds["pooled"][-1]
+    sizes = list(map(len, splits.parts))
+    of_rows = np.repeat(shares / shares.sum() / sizes, sizes)
+    return np.bincount(
+        panel.source[np.concatenate(splits.parts)], of_rows, len(panel.sources)
+    ).astype(float)
+
+
+def between_weight(moments: Moments, worth: Array, slopes: Array) -> float:
+    """How much the differences between parts say of the slopes, beside those within them.
+
+    Where each part has a level of its own, its mean is worth a few rows and not all of them.
+    """
+    share, levels = worth / worth.sum(), intercept_of(moments.mean, slopes)
+    noise = moments.within(share).risk(slopes, share @ levels) + 1e-300
+    spread = max(share @ (levels - share @ levels) ** 2 - noise / worth.mean(), 0)
+    return float(noise / (noise + spread * worth.mean() / MEAN_ROWS))

@@ -1,0 +1,133 @@
+"""Boosted trees, with as many rounds as held-out rows gain from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from joblib import cpu_count
+
+from sourcewise.auto.learners.centring import centred_numbers
+from sourcewise.auto.learners.effects import level_effects
+from sourcewise.auto.learners.learner import Learnt
+from sourcewise.auto.learners.lessons import FOLD_ROWS, Examples, Lessons
+from sourcewise.auto.learners.link import Link
+from sourcewise.auto.model import Boosted
+from sourcewise.auto.panel import Panel
+from sourcewise.auto.splits import Splits
+from sourcewise.core.boosting import lightgbm
+from sourcewise.core.moments import Array
+
+MOST_ROUNDS = 300
+PATIENCE = 15
+LEAST_GAIN = 1e-4
+"""The share of the held-out error by which a round must lower it."""
+MORE_ROUNDS = 1.5
+"""The final fit has more rows than a fold, and gains for longer."""
+BOOSTING = {
+    "learning_rate": 0.1,
+    "max_bin": 127,
+    "bin_construct_sample_cnt": 5_000,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbose": -1,
+}
+
+
+@dataclass(frozen=True)
+class Trees:
+    name: str
+    starts: bool
+    """Whether they start from the additive fit, and so can follow a trend, or from a constant."""
+    logarithm: bool
+    """Whether a skewed label is fitted by its logarithm, so that effects multiply."""
+    centred: bool
+    """Whether they also get each number less its table's mean."""
+    randomised: bool
+    """Whether splits are drawn at random, which gives smoother fits."""
+    features: float
+    """The share of the inputs that each tree may use."""
+
+    def __call__(self, panel: Panel, splits: Splits, seed: int) -> Learnt:
+        centred = centred_numbers(panel) if self.centred else []
+        lessons = Lessons(panel, splits, Link.fit(panel.y, self.logarithm), self.starts, centred)
+        trains, helds = zip(*lessons.folds(), strict=True)
+        boosters = [
+            self._booster(lessons, train, seed, held)
+            for train, held in zip(trains, helds, strict=True)
+        ]
+        rounds = best_rounds(boosters, np.array([len(held.rows) for held in helds]))
+        predictions = []
+        for booster, train, held in zip(boosters, trains, helds, strict=True):
+            booster.best_iteration = rounds
+            drift = group_drift(lessons, booster, train)
+            predictions.append(
+                booster.predict(held.X, num_threads=1) + panel.cells[held.rows].drift(drift)
+            )
+        link, held_out = lessons.score(list(helds), predictions)
+
+        def finish(weights: Array) -> Boosted:
+            inputs, examples = lessons.final()
+            booster = self._booster(lessons, examples, seed)
+            for _ in range(round(rounds * MORE_ROUNDS)):
+                booster.update()
+            drift, trees = group_drift(lessons, booster, examples), booster.model_to_string()
+            return Boosted(
+                name=self.name,
+                weight=weights[0],
+                link=link,
+                inputs=inputs,
+                drift=drift,
+                trees=trees,
+            )
+
+        return Learnt([self.name], held_out[None], np.ones(1), lessons.shares[None], finish)
+
+    def _booster(
+        self, lessons: Lessons, train: Examples, seed: int, held: Examples | None = None
+    ) -> Any:
+        """Levels of many are split on only where held-out rows are of the same groups."""
+        layout, rows = lessons.panel.cells.layout, len(train.rows)
+        settings = BOOSTING | {
+            "extra_trees": self.randomised,
+            "feature_fraction": self.features,
+            "num_leaves": int(np.clip(np.sqrt(rows) / 5, 31, 255)),
+            "num_threads": max(cpu_count() // 2, 1) if rows >= FOLD_ROWS else 1,
+            "seed": seed,
+        }
+
+        def dataset(examples: Examples, **options: Any) -> Any:
+            examples.X[:, [] if lessons.splits.sliced else layout.many] = 0
+            return lightgbm().Dataset(
+                examples.X, examples.left, weight=examples.weights, params=settings, **options
+            )
+
+        data = dataset(train, categorical_feature=list(range(len(layout.categories))))
+        booster = lightgbm().Booster(settings, data)
+        return booster if held is None else booster.add_valid(dataset(held, reference=data), "held")
+
+
+def best_rounds(boosters: list[Any], sizes: Array) -> int:
+    """Grow the folds together, until their held-out error no longer falls."""
+    best, least = 1, np.inf
+    for rounds in range(1, MOST_ROUNDS + 1):
+        for booster in boosters:
+            booster.update()
+        error = sizes @ [booster.eval_valid()[0][2] for booster in boosters]
+        if error < least * (1 - LEAST_GAIN):
+            best, least = rounds, error
+        if rounds >= best + PATIENCE:
+            break
+    return best
+
+
+def group_drift(lessons: Lessons, booster: Any, train: Examples) -> list[float]:
+    """How far each group has lately been from the trees, for a later target of the same groups."""
+    layout = lessons.panel.cells.layout
+    if layout.group is None or lessons.splits.time is None:
+        return []
+    left = train.left - booster.predict(train.X, num_threads=1)
+    codes, levels = (
+        lessons.panel.codes[layout.group, train.rows],
+        layout.categories[layout.group].levels,
+    )
+    return level_effects(codes, len(levels), left, lessons.splits.recency(train.rows) ** 2).tolist()
