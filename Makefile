@@ -9,8 +9,7 @@ BIN := .venv/bin
 env: $(UV)
 	@# uv would rebuild .venv every time for a shim, so it gets the interpreter behind it.
 	$(UV) sync --locked --python "$$("$(PYTHON)" -c 'import sys; print(sys.executable)')"
-	@$(BIN)/python -c "import ctypes.util as c; c.find_library('gomp') or c.find_library('omp') or \
-	print('Boosted models need OpenMP: apt-get install libgomp1, or brew install libomp')"
+	@PYTHON=$(BIN)/python scripts/openmp.sh
 
 $(UV):
 	"$(PYTHON)" -m venv .tools/uv-$(UV_VERSION)

@@ -240,7 +240,7 @@ stages:
       - experiments/stages/parts.py
       - experiments/variants.py
       - src/sourcewise
-    params: [generator, narrow, parts, protocol.seeds, settings]
+    params: [generator, parts, protocol.seeds, settings]
     outs:
       - experiments/results/parts: {cache: false}
 

@@ -67,7 +67,7 @@ real:
   targets: 10
   rows: 800
   methods:
-    auto_boosted: {clean: [0, 1, 2], spoiled: [0, 1, 2]}
+    auto_default: {clean: [0], spoiled: [0]}
     paper: {clean: [0], spoiled: [0]}
     auto_ridge: {clean: [0, 1, 2], spoiled: [0, 1, 2]}
     pooled_boosting: {clean: [0], spoiled: [0]}
@@ -84,34 +84,20 @@ real:
     pooled_iwls: {clean: [0, 1, 2], spoiled: [0]}
     pooled_ridge: {clean: [0, 1, 2], spoiled: [0, 1, 2]}
 
-# `auto` with one part taken out at a time, on the same tasks.
+# The ridge model of `auto` with one part taken out at a time, on the same tasks.
 parts:
   targets: 10
   rows: 800
   methods:
-    full: {clean: [0, 1], spoiled: [0, 1]}
-    no_curves: {clean: [0, 1], spoiled: []}
-    no_matching: {clean: [0, 1], spoiled: []}
-    no_extrapolation: {clean: [0, 1], spoiled: []}
-    no_precision: {clean: [0, 1], spoiled: []}
-    no_doubt: {clean: [0, 1], spoiled: [0, 1]}
-    no_gate: {clean: [0, 1], spoiled: [0, 1]}
-    no_ratios: {clean: [0, 1], spoiled: []}
-    no_backtest: {clean: [0, 1], spoiled: []}
-    no_blend: {clean: [0, 1], spoiled: []}
-
-# Setting E, for that ablation alone: a narrow target off the centre of alike sources, where ratios should pay.
-narrow:
-  generator:
-    features: 3
-    rows: 1200
-    sources: 16
-    source_spread: 0.2
-    source_variances: [1.5, 2.5]
-    target_variances: [0.1, 0.3]
-    harmful_wave: 0.0
-    harmful_noise: 0.0
-  setting: {shift: 1.5, noise: 0.1, noise_growth: 0.0, harmful: 0, curvature: 0.5}
+    full: {clean: [0], spoiled: [0]}
+    no_curves: {clean: [0], spoiled: []}
+    no_matching: {clean: [0], spoiled: []}
+    no_extrapolation: {clean: [0], spoiled: []}
+    no_own_levels: {clean: [0], spoiled: []}
+    no_doubt: {clean: [0], spoiled: [0]}
+    no_gate: {clean: [0], spoiled: [0]}
+    no_backtest: {clean: [0], spoiled: []}
+    no_blend: {clean: [0], spoiled: []}
 
 raw:
   manifest: null  # a CSV file that lists your copies of AdaTime's or UDA-4-TSC's data sets
@@ -119,7 +105,7 @@ raw:
   targets: 10
   rows: 800
   methods:
-    auto_boosted: {clean: [0, 1, 2], spoiled: []}
+    auto_default: {clean: [0, 1, 2], spoiled: []}
     paper: {clean: [0, 1, 2], spoiled: []}
     auto_ridge: {clean: [0, 1, 2], spoiled: []}
     pooled_boosting: {clean: [0, 1, 2], spoiled: []}
@@ -131,8 +117,8 @@ confirmation:
   targets: 10
   rows: 800
   methods:
-    auto_boosted: {clean: [0], spoiled: [0]}
-    pooled_boosting: {clean: [0], spoiled: [0]}
+    auto_default: {clean: [0], spoiled: [0]}
+    tuned_lightgbm: {clean: [0], spoiled: []}
     auto_ridge: {clean: [0, 1, 2], spoiled: [0]}
     pooled_iwls: {clean: [0, 1, 2], spoiled: [0]}
     pooled_ridge: {clean: [0, 1, 2], spoiled: [0]}

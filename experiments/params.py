@@ -123,11 +123,6 @@ class Regret(Section):
     redraws: PositiveInt
 
 
-class Narrow(Section):
-    generator: Generator
-    setting: Setting
-
-
 class Params(Section):
     generator: Generator
     settings: dict[str, Setting]
@@ -140,7 +135,6 @@ class Params(Section):
     regret: Regret
     real: Comparison
     parts: Comparison
-    narrow: Narrow
     raw: Raw
     confirmation: Comparison
 

@@ -1,81 +1,64 @@
-"""`auto` with one part taken out, to show what that part earns."""
+"""The ridge model of `auto` with one part taken out, to show what that part earns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from sourcewise.auto import method as auto
-from sourcewise.auto.backtest import Choices
-from sourcewise.auto.candidates import CANDIDATES, Candidate, Straight
-from sourcewise.auto.gate.consensus import Fits
-from sourcewise.core.moments import Array
+from sourcewise.auto import method
+from sourcewise.auto.gate.screen import Screening, keep_all, screen
+from sourcewise.auto.learners.candidates import CANDIDATES, Candidate
+from sourcewise.auto.recipe import Recipe
+from sourcewise.core.moments import Array, Mask
 from sourcewise.core.pool import Pool
-from sourcewise.core.selection import Selection
 from sourcewise.core.settings import Settings
 from sourcewise.prepare.arrays import job_of
 from sourcewise.run import pipeline
 from sourcewise.sketch.scanner import Scanner
 
-
-@dataclass(frozen=True)
-class Variant:
-    """A method for the product's pipeline."""
-
-    choices: Choices = auto.ALL_CHOICES
-    gate: bool = True
-    variance: Callable[[Pool], Array | float] | None = None
-
-    def diagnose(self, pool: Pool, settings: Settings) -> auto.Diagnosis:
-        found = auto.diagnose(pool, settings) if self.gate else auto.ungated(Fits(pool))
-        if self.variance is None:
-            return found
-        return replace(found, sources=found.sources.assign(variance=self.variance(pool)))
-
-    def mix(self, pool: Pool, diagnosis: auto.Diagnosis, settings: Settings) -> auto.Mixture:
-        return auto.mix(pool, diagnosis, settings, self.choices)
-
-    def fit(self, *arguments: Any) -> Selection:
-        return auto.fit(*arguments)
+FULL = Recipe.of("ridge")
 
 
 class VariantRegressor:
     def __init__(self, name: str) -> None:
-        self.variant = VARIANTS[name]
+        self.recipe = VARIANTS[name]
 
     def fit(self, X: Any, y: Any, groups: Any, X_target: Any) -> Self:
-        settings, (job, _) = Settings(), job_of(X, y, groups, X_target)
-        scanner = Scanner.in_memory(job.sources, settings.shortlist)
-        self.result = pipeline.run(job, settings, scanner, method=self.variant)
+        settings, (job, _) = Settings(model="ridge"), job_of(X, y, groups, X_target)
+        scanner = Scanner.in_memory(job.sources, settings.most_sources)
+        self.result = pipeline.run(
+            job, settings, scanner, method=partial(method.run, recipe=self.recipe)
+        )
         return self
 
     def predict(self, X: Any) -> Array:
         return self.result.predict(X)
 
 
-def only(wanted: Callable[[Candidate], bool]) -> Variant:
-    return Variant(Choices(tuple(filter(wanted, CANDIDATES))))
+def only(wanted: Callable[[Candidate], bool]) -> Recipe:
+    return replace(FULL, candidates=tuple(filter(wanted, CANDIDATES)))
 
 
-def evenly(products: Array, importance: Array) -> Array:
-    return np.full(products.shape[1], 1 / products.shape[1])
+def undiscounted(pool: Pool, own: Mask) -> Screening:
+    screening = screen(pool, own)
+    return replace(screening, sources=screening.sources.assign(discount=1.0))
 
 
-def winner(products: Array, importance: Array) -> Array:
+def winner(products: Array, importance: Array, prior: Array, spread: float) -> Array:
     losses = importance @ np.log(np.einsum("jaa->ja", products))
     return np.eye(len(losses))[losses.argmin()]
 
 
 VARIANTS = {
-    "full": Variant(),
-    "no_curves": only(lambda candidate: isinstance(candidate, Straight)),
-    "no_matching": only(lambda candidate: candidate.mixture in ("pooled", "precise")),
+    "full": FULL,
+    "no_curves": only(lambda candidate: not candidate.anchored),
+    "no_matching": only(lambda candidate: candidate.mixture == "pooled"),
     "no_extrapolation": only(lambda candidate: candidate.mixture != "extrapolated"),
-    "no_precision": Variant(variance=lambda pool: 1.0),
-    "no_doubt": Variant(variance=lambda pool: Fits(pool).noise),
-    "no_gate": Variant(gate=False),
-    "no_ratios": Variant(Choices(powers=())),
-    "no_backtest": Variant(Choices(combine=evenly)),
-    "no_blend": Variant(Choices(combine=winner)),
+    "no_own_levels": replace(FULL, candidates=tuple(replace(c, mixed=False) for c in CANDIDATES)),
+    "no_doubt": replace(FULL, gate=undiscounted),
+    "no_gate": replace(FULL, gate=keep_all),
+    "no_backtest": replace(FULL, combine=lambda products, importance, prior, spread: prior),
+    "no_blend": replace(FULL, combine=winner),
 }

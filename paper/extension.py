@@ -10,7 +10,7 @@ from paper import style
 from paper.extension_tables import REAL, fresh, scoped
 from paper.style import BLUE, GREEN, GREY, GUIDE, RED, SKY, canvas, name_of
 
-OURS = {"auto_ridge": BLUE, "auto_boosted": SKY, "auto": BLUE, "paper": GREEN}
+OURS = {"auto_ridge": SKY, "auto_default": BLUE, "auto": BLUE, "paper": GREEN}
 
 
 def figure7(results: Path, checks: pd.DataFrame) -> Figure:
@@ -92,7 +92,7 @@ def figure10(results: Path) -> Figure:
     figure = canvas(2.0)
     left, right = figure.subplots(1, 2)
     for order, (stage, name) in enumerate(REAL.items()):
-        look = {"color": (GREY, BLUE)[order], "label": f"{name} tasks"}
+        look = {"color": (GREY, BLUE)[order], "label": f"{name} set of tasks"}
         summary = scoped(results, stage, "shared").query("spoiled and method == 'auto_ridge'")
         caught = summary.filter(like="caught_").iloc[0].sort_index()
         left.barh([k + 0.4 * order - 0.2 for k in range(len(caught))], caught, 0.4, **look)

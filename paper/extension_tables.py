@@ -16,7 +16,7 @@ SYNTHETIC = [
     "paper",
     "auto",
 ]
-REAL = {"real": "Development", "confirmation": "Confirmation"}
+REAL = {"real": "First", "confirmation": "Second"}
 
 
 def scoped(results: Path, stage: str, scope: str, name: str = "summary") -> pd.DataFrame:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from experiments.benchmarks import costs, page, ratios, targets
+from experiments.benchmarks import costs, page, ratios, targets, trees
 from experiments.benchmarks.measure import Row, hardware
 from experiments.benchmarks.workloads import draw
 
@@ -31,6 +31,7 @@ PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "fits": targets.fits,
     "files": targets.files,
     "catalog": targets.catalog,
+    "trees": trees.against_lightgbm,
     "scaling": costs.scaling,
     "methods": costs.methods,
     "commands": costs.commands,
@@ -66,7 +67,7 @@ def main() -> None:
     if unknown := [name for name in names if name not in PARTS]:
         parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
     machine = hardware()
-    for settings in ({}, {"method": "paper"}, {"model": "boosted"}):  # imports are not timed
+    for settings in ({}, {"method": "paper"}, {"model": "auto"}):  # imports are not timed
         draw(targets.SMALL).fit(**settings)
     for name in names:
         record(run(name).assign(hardware=machine))

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from experiments.benchmarks import peers
 from experiments.benchmarks.measure import Call, Row, allocated_mb, command, side_by_side
-from experiments.benchmarks.targets import MANY, SMALL, versus
+from experiments.benchmarks.targets import MANY, SMALL, select_ridge, versus
 from experiments.benchmarks.workloads import LABEL, STYLES, Size, draw, write_files
-from sourcewise import select
 from sourcewise.report import result_files
 
 BASE = Size(100, 1200, 10)
@@ -35,13 +34,13 @@ def methods(folder: Path) -> Iterator[Row]:
     for size in (SMALL, MANY):
         work = draw(size)
         iwls, trees = partial(peers.pooled_iwls, work), partial(peers.pooled_trees, work)
-        paper, boosted = partial(work.fit, method="paper"), partial(work.fit, model="boosted")
+        paper, default = partial(work.fit, method="paper"), partial(work.fit, model="auto")
         yield _compare(f'`method="paper"`, {size}', paper, "pooled IWLS", iwls)
-        yield _compare(f'`model="boosted"`, {size}', boosted, "pooled trees", trees)
+        yield _compare(f"the default, {size}", default, "pooled trees", trees)
     small, rows = draw(SMALL), work.X[:200_000]
     for model, name, peer in (
         ("ridge", "pooled IWLS", peers.pooled_iwls),
-        ("boosted", "pooled trees", peers.pooled_trees),
+        ("auto", "pooled trees", peers.pooled_trees),
     ):
         ours, theirs = (partial(m.predict, rows) for m in (small.fit(model=model), peer(small)))
         yield _compare(f"`predict`, {model}, {len(rows):,} rows", ours, name, theirs)
@@ -70,7 +69,7 @@ def commands(folder: Path) -> Iterator[Row]:
 def untidy(folder: Path) -> Iterator[Row]:
     for style, options in STYLES.items():
         sources, target = write_files(BASE, folder / style, style)
-        ours = partial(select, sources, target, LABEL)
+        ours = partial(select_ridge, sources, target, LABEL)
         theirs = partial(peers.pandas_reading, sources, **options)
         yield _compare(f"`select`, {BASE}: {style}", ours, "pandas reading them", theirs)
 

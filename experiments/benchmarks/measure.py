@@ -67,11 +67,16 @@ def allocated_mb(call: Call) -> float:
 
 
 def command(*arguments: object) -> float:
-    """Run `sourcewise` in a new process, and return its peak resident memory in MB.
+    """Run `sourcewise` in a new process, and return its peak memory."""
+    return peak_mb("-m", "sourcewise", *arguments)
+
+
+def peak_mb(*arguments: object) -> float:
+    """Run Python in a new process, and return its peak resident memory in MB.
 
     A small process starts it, because a child's peak counts its parent's.
     """
-    line = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "sourcewise"]
+    line = [sys.executable, "-c", _LAUNCHER, sys.executable]
     peak = int(subprocess.check_output([*line, *map(str, arguments)]))
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 

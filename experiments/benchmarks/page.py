@@ -59,6 +59,11 @@ def _comparisons(rows: pd.DataFrame) -> Iterator[Line]:
         yield line
 
 
+def _with_errors(rows: pd.DataFrame) -> Iterator[Line]:
+    for line, row in zip(_comparisons(rows), rows.itertuples(), strict=True):
+        yield line | {"MSE": f"{row.error:.3f}", "its MSE": f"{row.peer_error:.3f}"}
+
+
 def _scaling(rows: pd.DataFrame) -> Iterator[Line]:
     base = rows.iloc[0]
     for _, row in rows.iterrows():
@@ -124,6 +129,7 @@ def _markdown(lines: list[Line]) -> str:
 
 TABLES: dict[str, tuple[list[str], Callable[[pd.DataFrame], Iterator[Line]]]] = {
     "targets": (["fits", "files", "catalog"], _comparisons),
+    "trees": (["trees"], _with_errors),
     "scaling": (["scaling"], _scaling),
     "methods": (["methods"], _comparisons),
     "commands": (["commands"], _commands),

@@ -1,4 +1,4 @@
-"""What the shortlist costs: the default method with it and without it, on 1,000 sources.
+"""What the shortlist costs: the ridge model with it and without it, on 1,000 sources.
 
 The oracle source is the one whose own least-squares fit has the lowest error on the target's test
 rows. Run `python -m experiments.benchmarks.shortlist` for the table.
@@ -47,7 +47,7 @@ def source_errors(task: Task) -> Array:
 def measure(task: Task) -> dict[str, float]:
     X, y, groups = task.pooled()
     short, full = (
-        SourceSelectionRegressor(shortlist=size).fit(X, y, groups, task.X_target)
+        SourceSelectionRegressor(model="ridge", shortlist=size).fit(X, y, groups, task.X_target)
         for size in (SHORTLIST, SOURCES)
     )
     errors, listed = source_errors(task), short.sources_["shortlisted"].to_numpy()

@@ -16,6 +16,8 @@ from sourcewise.cli import app
 
 SMALL, MANY, LONG = Size(16, 1200, 10), Size(1000, 1200, 10), Size(100, 20_000, 30)
 CATALOG = Size(10_000, 300, 10)
+RIDGE = ("--model", "ridge")
+select_ridge = partial(select, model="ridge")
 
 
 def versus(work: str, ours: Timing, against: str, theirs: Timing, **limits: float) -> Row:
@@ -39,13 +41,26 @@ def fits(folder: Path) -> Iterator[Row]:
 def files(folder: Path) -> Iterator[Row]:
     """The library's call, and the command, which also writes the report and the other files."""
     sources, target = write_files(MANY, folder)
-    line = ["select", sources, "--target", target, "--label", LABEL, "--out", folder / "out"]
+    line = [
+        "select",
+        sources,
+        "--target",
+        target,
+        "--label",
+        LABEL,
+        "--out",
+        folder / "out",
+        *RIDGE,
+    ]
 
     def run_command() -> None:
         with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
             app(list(map(str, line)), standalone_mode=False)
 
-    call, reading = partial(select, sources, target, LABEL), partial(peers.pandas_reading, sources)
+    call, reading = (
+        partial(select_ridge, sources, target, LABEL),
+        partial(peers.pandas_reading, sources),
+    )
     *ours, theirs = side_by_side(call, run_command, reading, least=3)
     for name, timing in zip(("`select`", "`sourcewise select`"), ours, strict=True):
         work = f"{name} on CSV files, {MANY}"
@@ -57,9 +72,13 @@ def catalog(folder: Path) -> Iterator[Row]:
     out = folder / "catalog"
     (first,) = side_by_side(partial(index, sources, LABEL, out), most=1)
     ours, theirs = side_by_side(
-        partial(select, out, target, LABEL), partial(select, sources, target, LABEL), least=3
+        partial(select_ridge, out, target, LABEL),
+        partial(select_ridge, sources, target, LABEL),
+        least=3,
     )
-    peak = command("select", out, "--target", target, "--label", LABEL, "--out", folder / "out")
+    peak = command(
+        "select", out, "--target", target, "--label", LABEL, "--out", folder / "out", *RIDGE
+    )
     work = f"`select` on a catalog, {CATALOG}"
     row = versus(work, ours, "`select` on the files", theirs, least_speedup=10, most_mb=1000)
     yield row | {"mb": peak, "disk_mb": sum(file.stat().st_size for file in out.iterdir()) / 1e6}

@@ -34,7 +34,9 @@ class Work:
     X_target: Array
 
     def fit(self, **settings: Any) -> SourceSelectionRegressor:
-        return SourceSelectionRegressor(**settings).fit(self.X, self.y, self.groups, self.X_target)
+        """With the ridge model, unless another is named."""
+        regressor = SourceSelectionRegressor(**{"model": "ridge"} | settings)
+        return regressor.fit(self.X, self.y, self.groups, self.X_target)
 
 
 def draw(size: Size) -> Work:

@@ -1,4 +1,4 @@
-"""Stage `confirmation`: the tests of docs/confirmation-plan.md, on tasks that shaped nothing."""
+"""Stage `confirmation`: the tests of docs/confirmation-plan.md, on the second set of tasks."""
 
 from collections.abc import Mapping
 

@@ -1,6 +1,6 @@
 """The sixteen confirmation tasks, chosen by shape alone. See docs/confirmation-plan.md.
 
-Never tune on them: a method that changes after it has seen them makes them development tasks.
+They have since helped to shape the method, and so no longer confirm it.
 """
 
 import numpy as np

@@ -8,7 +8,7 @@ from statsmodels.stats.multitest import multipletests
 from experiments.real.protocol import CASE
 from experiments.results import Row
 
-PRIMARY = {"auto_ridge": "pooled_iwls", "auto_boosted": "pooled_boosting"}
+PRIMARY = {"auto_ridge": "pooled_iwls", "auto_default": "tuned_lightgbm"}
 """Each model, and the peer that it is tested against."""
 LEVEL = 0.05
 

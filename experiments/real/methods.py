@@ -15,11 +15,12 @@ def factories(published: Published) -> dict[str, Factory]:
     rough_weights = partial(published_weights, selector=published.selector)
     return {
         "auto_ridge": partial(ours, method="auto", model="ridge"),
-        "auto_boosted": partial(ours, method="auto", model="boosted"),
+        "auto_default": ours,
         "paper": partial(ours, method="paper", model="ridge"),
         "pooled_ridge": peers.Pooled,
         "pooled_iwls": partial(peers.Pooled, weigh=converged_ratios),
         "pooled_boosting": partial(peers.Pooled, peers.boosting),
+        "tuned_lightgbm": peers.TunedLightGBM,
         "skada_gaussian": partial(peers.Pooled, weigh=peers.skada_gaussian_weights),
         "skada_kliep": partial(peers.Pooled, weigh=peers.skada_kliep_weights),
         "hindsight_source": peers.HindsightSource,

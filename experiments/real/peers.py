@@ -10,6 +10,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import StandardScaler
 
+from experiments.baselines import tuned_lightgbm
 from experiments.settings import Array
 
 Weigher = Callable[[Array, Array], Array]
@@ -85,6 +86,14 @@ class Pooled(Peer):
     def learn(self, X: Array, y: Array, rows: dict[Any, Any], X_target: Array) -> Any:
         weights = floored(self.weigh(X, X_target)) if self.weigh else None
         return self.regressor().fit(X, y, sample_weight=weights)
+
+
+class TunedLightGBM(Peer):
+    def learn(self, X: Array, y: Array, rows: dict[Any, Any], X_target: Array) -> Any:
+        groups = np.empty(len(y), int)
+        for number, inside in enumerate(rows.values()):
+            groups[inside] = number
+        return tuned_lightgbm(X, y, groups)
 
 
 class HindsightSource(Peer):

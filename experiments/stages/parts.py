@@ -9,19 +9,13 @@ from experiments.real.development_tasks import DEVELOPMENT
 from experiments.real.protocol import compare, tables_of
 from experiments.real.summary import write_results
 from experiments.results import Row, write_csv
-from experiments.settings import draw, jobs, task_of
+from experiments.settings import jobs, task_of
 from experiments.stage import Stage
 from experiments.variants import VARIANTS, VariantRegressor
 
-NARROW = "E"
-
 
 def on_synthetic(params: Params, stream: str, setting: str, seed: int) -> list[Row]:
-    narrow = params.narrow
-    if setting == NARROW:
-        task = draw(narrow.generator, narrow.setting, seed)
-    else:
-        task = task_of(params, stream, setting, seed)
+    task = task_of(params, stream, setting, seed)
     X, y, groups = task.pooled()
     tables = pd.DataFrame(X), y, groups, pd.DataFrame(task.X_target)
     fits = {name: VariantRegressor(name).fit(*tables) for name in params.parts.methods}
@@ -31,7 +25,7 @@ def on_synthetic(params: Params, stream: str, setting: str, seed: int) -> list[R
 
 def main(stage: Stage) -> None:
     params = stage.params
-    tasks = jobs("paper", [*params.settings, NARROW], params.protocol.seeds)
+    tasks = jobs("paper", params.settings, params.protocol.seeds)
     runs = pd.DataFrame(stage.map(partial(on_synthetic, params), tasks))
     means = runs.groupby(["method", "setting"], sort=False, as_index=False)[["mse"]].mean()
     write_csv(stage.out / "synthetic.csv", means)

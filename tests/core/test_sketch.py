@@ -1,6 +1,5 @@
 """Sketches give the moments and samples that the rows themselves would."""
 
-from sourcewise.sketch.rows import rows_of
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from sourcewise.core.moments import Moments
 from sourcewise.core.pool import SAMPLE_ROWS
 from sourcewise.run.pipeline import pool_of
-from sourcewise.core.rows import Rows
+from sourcewise.sketch.rows import rows_of
 from sourcewise.sketch.sketch import Sketch, moments
 from sourcewise.sketch.terms import Terms
 from sourcewise.tables import read_table

@@ -9,6 +9,8 @@ from sourcewise.auto import interval
 from sourcewise.auto.blanks import unseen_margin
 from sourcewise.auto.checks import checks
 from sourcewise.auto.gate.screen import Screening
+from sourcewise.auto.learners.candidates import CANDIDATES
+from sourcewise.auto.learners.lessons import FOLD_ROWS
 from sourcewise.auto.panel import Panel
 from sourcewise.auto.parts import Parts
 from sourcewise.auto.splits import Splits
@@ -25,6 +27,8 @@ MUST_BE_TOLD = (
     "features in reach",
     "no wild labels",
 )
+LEARNING = 0.3
+"""The most that a flexible learner's error is taken to fall, as a power of its rows."""
 IS_PLACEHOLDER = "the target holds one value in it, which looks like a placeholder"
 IS_RARE = "too few source rows have any of the target's levels"
 
@@ -80,6 +84,8 @@ def expected_error(
         families=len(risks) if panel.grouped else splits.independent,
         later=splits.time is not None,
     )
+    if len(backtest.names) > len(CANDIDATES):  # trees gain from the rows that no fold had
+        low *= min(1.5 * FOLD_ROWS / len(panel.y), 1) ** LEARNING
     return expected, (low, high * unseen_margin(panel, pool.target.whole, rows, errors))
 
 

@@ -1,7 +1,7 @@
 """Predict the target's MSE from the stand-ins' nested backtest errors."""
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import digamma, stdtrit
 
 from sourcewise.auto.likeness import distances
 from sourcewise.core.moments import Array
@@ -9,13 +9,15 @@ from sourcewise.core.moments import Array
 LEVEL = 0.9
 SPREADS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 """The deviations of log MSE between tables that are considered."""
+USUAL_SPREAD = 0.5
+"""The mean of their exponential prior."""
 EXPLAINED = (0.0, 0.5, 0.8, 0.95)
 """The shares of that variance which the features may explain."""
 SAMPLING = (2.0, 6.0, 18.0)
 """The variances of a log MSE, times its rows: 2 for independent normal errors, more for others."""
 DRIFT = 0.15
 """A deviation of log MSE that no backtest can show."""
-LATER = 0.3
+LATER = 0.25
 """The same for a target that is later than the sources."""
 UNSEEN = 0.5
 """The same when one source is all there is to learn from."""
@@ -39,7 +41,8 @@ def predict_mse(
     `rows` and `kernel` cover the stand-ins and then the target. The process's three settings are
     averaged over by their likelihood.
     """
-    logs = np.log(risks)
+    chance = digamma(rows / 2) - np.log(rows / 2)  # the log of a mean of few squares runs low
+    logs = np.log(risks) - chance[:-1]
     grids = np.meshgrid(SPREADS, EXPLAINED, SAMPLING)
     spread, explained, sampling = (grid.reshape(-1, 1, 1) for grid in grids)
     between = spread**2 * (explained * kernel + (1 - explained) * np.eye(len(kernel)))
@@ -49,13 +52,14 @@ def predict_mse(
     white = np.linalg.solve(root[:, :-1, :-1], logs - logs.mean())
     diagonal = np.einsum("gii->gi", root)
     likelihood = -np.vecdot(white, white) / 2 - np.log(diagonal[:, :-1]).sum(axis=1)
+    likelihood -= spread.ravel() / USUAL_SPREAD
     posterior = np.exp(likelihood - likelihood.max())
     posterior /= posterior.sum()
     means = np.vecdot(root[:, -1, :-1], white)
     mean = posterior @ means
     drift = UNSEEN if families == 1 else LATER if later else DRIFT
     variance = posterior @ (diagonal[:, -1] ** 2 + (means - mean) ** 2) + drift**2
-    half = stdtrit(max(families - 1, 3), (1 + LEVEL) / 2) * np.sqrt(variance)
+    half = stdtrit(max(2 * families, 4), (1 + LEVEL) / 2) * np.sqrt(variance)
     ends = np.clip([mean - half, mean, mean + half], -WIDEST, WIDEST)
-    low, middle, high = np.exp(logs.mean() + ends).tolist()
+    low, middle, high = np.exp(logs.mean() + chance[-1] + ends).tolist()
     return middle, (low, high)

@@ -18,6 +18,8 @@ from sourcewise.core.rows import Rows
 RIDGE_ROWS = 40_000
 """A linear fit gains little from more."""
 RIDGE_SOURCES = 200
+LARGE = 200_000
+"""The rows from which a fit of them all costs far more than the backtest, on a part of them."""
 REPEATED = 0.05
 """The share of the target's rows that must be in the sources for it to count as overlapping."""
 
@@ -41,6 +43,10 @@ class Panel:
     def grouped(self) -> bool:
         """Whether the target's own groups are among the sources."""
         return self.cells.layout.group is not None
+
+    @property
+    def large(self) -> bool:
+        return len(self.y) > LARGE
 
     def of_rows(self, column: str) -> np.ndarray:
         """A column of `sources`, with a value for each row."""

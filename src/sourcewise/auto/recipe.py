@@ -13,14 +13,11 @@ from sourcewise.auto.learners.trees import Trees
 from sourcewise.core.moments import Mask
 from sourcewise.core.pool import Pool
 
-SMOOTH = Trees(
-    "smooth trees", starts=True, logarithm=False, centred=False, randomised=True, features=0.8
-)
-SHARP = Trees(
-    "sharp trees", starts=False, logarithm=True, centred=True, randomised=False, features=0.5
-)
-"""The two differ in every way, so that their errors do too."""
-TREES = (SMOOTH, SHARP)
+SMOOTH = Trees("smooth trees", starts=True, logarithm=False, centred=False, randomised=True)
+SHARP = Trees("sharp trees", starts=False, logarithm=True, centred=True, randomised=False)
+RELATIVE = Trees("relative trees", starts=True, logarithm=True, centred=True, randomised=True)
+TREES = (SMOOTH, SHARP, RELATIVE)
+"""They are unlike, so that their errors are too."""
 
 
 @dataclass(frozen=True)

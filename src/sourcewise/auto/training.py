@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from sourcewise.auto.backtest import Backtest
-from sourcewise.auto.blend import nested
+from sourcewise.auto.blend import SPREAD, SPREAD_IN_TIME, nested
 from sourcewise.auto.bounds import label_bounds
 from sourcewise.auto.learners import ridge
 from sourcewise.auto.learners.learner import Learnt
@@ -20,8 +21,10 @@ from sourcewise.auto.recipe import Recipe
 from sourcewise.auto.splits import Splits
 from sourcewise.core.moments import Array
 
-RIDGE_PRIOR = 0.25
+RIDGE_PRIOR = 0.4
 """The weight that the ridge fits start with together, beside 1 for any other learner."""
+WORTH_TRAINING = 0.15
+"""The least weight for which a flexible learner is trained on a large panel."""
 
 
 @dataclass(frozen=True)
@@ -36,17 +39,33 @@ class Trained:
     """Of the panel's sources in the training weight."""
 
 
-def learn_all(
-    panel: Panel, splits: Splits, parts: Parts, recipe: Recipe, seed: int
-) -> list[Learnt]:
+def train(panel: Panel, splits: Splits, parts: Parts, recipe: Recipe, seed: int) -> Trained:
     linear = partial(ridge.learn, panel, splits, parts, recipe.candidates)
-    return at_once(
+    learnt = at_once(
         [linear, *(partial(learner, panel, splits, seed) for learner in recipe.flexible)]
+    )
+    backtest, prior, weights = blended(learnt, panel, splits, recipe)
+    if panel.large:
+        worthwhile = weights[len(recipe.candidates) :] >= WORTH_TRAINING
+        learnt = [learnt[0], *compress(learnt[1:], worthwhile)]
+        backtest, prior, weights = blended(learnt, panel, splits, recipe)
+
+    own = np.split(weights, np.cumsum([len(each.names) for each in learnt])[:-1])
+    finishes = [partial(each.finish, a) for each, a in zip(learnt, own, strict=True) if a.any()]
+    members = [finish() for finish in finishes] if panel.large else at_once(finishes)
+    lowest, highest = label_bounds(panel.y)
+    model = Blend(layout=panel.cells.layout, members=members, lowest=lowest, highest=highest)
+    held_out = np.clip(nested(backtest, prior, spread_for(splits), recipe.combine), lowest, highest)
+    return Trained(
+        model, backtest, weights, held_out, weights @ np.vstack([each.shares for each in learnt])
     )
 
 
-def train(panel: Panel, splits: Splits, parts: Parts, recipe: Recipe, seed: int) -> Trained:
-    learnt, scored = learn_all(panel, splits, parts, recipe, seed), splits.scored
+def blended(
+    learnt: list[Learnt], panel: Panel, splits: Splits, recipe: Recipe
+) -> tuple[Backtest, Array, Array]:
+    """The backtest of these learners, of which ridge is the first; the prior; and the weights."""
+    scored = splits.scored
     backtest = Backtest(
         names=[name for each in learnt for name in each.names],
         predictions=np.vstack([each.held_out for each in learnt]).T,
@@ -57,17 +76,11 @@ def train(panel: Panel, splits: Splits, parts: Parts, recipe: Recipe, seed: int)
     )
     prior = np.concatenate([RIDGE_PRIOR * learnt[0].prior, *(each.prior for each in learnt[1:])])
     prior /= prior.sum()
-    weights = recipe.combine(backtest.products, backtest.importance, prior)
-    own = np.split(weights, np.cumsum([len(each.names) for each in learnt])[:-1])
-    members = at_once(
-        [partial(each.finish, a) for each, a in zip(learnt, own, strict=True) if a.any()]
-    )
-    lowest, highest = label_bounds(panel.y)
-    model = Blend(layout=panel.cells.layout, members=members, lowest=lowest, highest=highest)
-    held_out = np.clip(nested(backtest, prior, recipe.combine), lowest, highest)
-    return Trained(
-        model, backtest, weights, held_out, weights @ np.vstack([each.shares for each in learnt])
-    )
+    return backtest, prior, recipe.combine(backtest.products, backtest.importance, prior, spread_for(splits))
+
+
+def spread_for(splits: Splits) -> float:
+    return SPREAD if splits.time is None else SPREAD_IN_TIME
 
 
 def at_once(tasks: Sequence[Callable[[], Any]]) -> list[Any]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sourcewise.auto.gate.consensus import Fits
 from sourcewise.auto.gate.reasons import reason
-from sourcewise.auto.gate.verdict import doubt, judge, target_regime
+from sourcewise.auto.gate.verdict import doubt, judge, noisiness, target_regime
 from sourcewise.auto.likeness import separation
 from sourcewise.core.moments import Mask
 from sourcewise.core.pool import Pool
@@ -53,7 +53,7 @@ def screen(pool: Pool, own: Mask) -> Screening:
         ],
         "gate": verdict.scores,
         "score": between[-1, :-1],
-        "discount": np.where(excused, 1, doubt(verdict)),
+        "discount": np.where(excused, 1, doubt(verdict) * noisiness(fits, verdict.passed)),
         "regime": regime,
     }
     return Screening(pd.DataFrame(columns, pd.Index(pool.names, name="source")), verdict.threshold)

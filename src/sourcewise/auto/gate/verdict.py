@@ -4,6 +4,7 @@ A gate on features alone cannot see a change in y given x. This one assumes inst
 sources are sound, and makes an exception for a minority that the target clearly belongs with.
 """
 
+from scipy.special import ndtri
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,12 +14,11 @@ from sourcewise.auto.gate.second_look import second_look
 from sourcewise.core.moments import Array, Mask
 
 ROUNDS = 3
-DP = 8
-SECOND_THRESHOLD = 0.8
-"""A source that must fail twice can be held to a lower threshold."""
+NOISE_POWER = 1.5
+"""Above 1, which is weighting by precision, for unusual noise also suggests a fault."""
 SECOND_SAY = 0.75
 """The second look's power in a score, beside the first's."""
-PLAUSIBLE = 3.0
+PLAUSIBLE = 1.5
 """In thresholds: the sources that the second look learns from, and that so vouch for their like."""
 NEARNESS = (0.5, 0.85, 0.95)
 """How much nearer to the target than the majority's nearest a group must be, by its families."""
@@ -34,8 +34,13 @@ class Verdict:
 
 
 def threshold_for(families: int) -> float:
-    """τ: about four robust deviations, and more when few sources estimate the deviation."""
+    """The first look's: four robust deviations, and more when few sources estimate one."""
     return 4 + 8 / families
+
+
+def final_threshold(families: int) -> float:
+    """Lower, for a source must fail twice; and rising slowly, as the oddest of many does."""
+    return 0.7 * threshold_for(families) * max(families / 10, 1) ** 0.15
 
 
 def judge(fits: Fits) -> Verdict:
@@ -51,12 +56,13 @@ def judge(fits: Fits) -> Verdict:
         previous, agreeing = agreeing, scores <= threshold
         if (previous == agreeing).all():
             break
-    threshold *= SECOND_THRESHOLD
+    threshold = final_threshold(len(set(fits.pool.families)))
     if (scores > threshold).any():
         first, look = scores, second_look(fits, agreeing, scores <= PLAUSIBLE * threshold)
         for _ in range(ROUNDS):
             scores = first ** (1 - SECOND_SAY) * np.minimum(first, look(agreeing)) ** SECOND_SAY
             agreeing = agreeing | (scores <= threshold)
+        threshold = max(threshold, float(np.median(scores)))
         agreeing = scores <= threshold
     return Verdict(scores, threshold, agreeing, departure)
 
@@ -66,7 +72,7 @@ def doubt(verdict: Verdict) -> Array:
 
     Sound and spoiled sources seldom separate exactly, so no decision hangs on τ alone.
     """
-    return 1 + 10 * np.minimum(verdict.scores / verdict.threshold, 1) ** DP
+    return 1 + 10 * np.minimum(verdict.scores / verdict.threshold, 1) ** 8
 
 
 def target_regime(fits: Fits, verdict: Verdict, between: Array, trusted: Mask) -> Mask:
@@ -94,3 +100,20 @@ def target_regime(fits: Fits, verdict: Verdict, between: Array, trusted: Mask) -
 
     groups = [group for group in agree[sound] & sound if shortfall(group) < 1]
     return min(groups, key=shortfall, default=np.zeros_like(sound))
+
+
+def noisiness(fits: Fits, passed: Mask) -> Array:
+    """The factor by which a source's rows are discounted for noise that its level does not explain.
+
+    Noise often grows with the label, so plain weighting by precision would favour small labels.
+    That trend is the median slope between the lower and the upper half of the sources that passed.
+    """
+    levels, noise = fits.pool.moments.mean[:, -1], np.log(fits.noise)
+    ordered = np.sort(levels[passed])
+    ranks = ndtri((ordered.searchsorted(levels).clip(max=len(ordered) - 1) + 0.5) / len(ordered))
+    order = np.flatnonzero(passed)[np.argsort(levels[passed], kind="stable")]
+    lower, upper = order[: len(order) // 2], order[-(len(order) // 2) :]
+    slope = np.median((noise[upper] - noise[lower]) / (ranks[upper] - ranks[lower]).clip(0.1))
+    excess = noise - slope * ranks
+    chance = np.sqrt(2 / fits.pool.rows)
+    return np.exp(NOISE_POWER * (excess - np.median(excess[passed]) - chance).clip(0, 5))

@@ -31,9 +31,9 @@ CANDIDATES = (
     Candidate("pooled ridge", "pooled", (0.01, FIXED), anchored=False, mixed=False),
     Candidate("shrunk ridge", "pooled", (300, FIXED), anchored=False),
     Candidate("matched ridge", "matched", (1, FIXED), anchored=False),
-    Candidate("extrapolated level", "extrapolated", (FIXED, FIXED), anchored=True),
+    Candidate("extrapolated level", "extrapolated", (FIXED, FIXED), anchored=True, prior=2.0),
     Candidate("pooled curves", "pooled", (0.1, 1), anchored=True),
-    Candidate("matched curves", "matched", (3, 30), anchored=True),
+    Candidate("matched curves", "matched", (3, 30), anchored=True, prior=2.0),
     Candidate("mean", "pooled", (FIXED, FIXED), anchored=False, prior=0.0),
 )
 """The first is the yardstick for the others."""

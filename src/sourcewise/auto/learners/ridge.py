@@ -46,12 +46,11 @@ def learn(panel: Panel, splits: Splits, parts: Parts, candidates: tuple[Candidat
     def fit(candidate: Candidate) -> Array:
         """The coefficients, then the intercept: a row for each stand-in and one for the target."""
         mixture, slopes = kinds[candidate.mixture], shared * candidate.anchored
+        apart = between if candidate.mixed else 1.0
         if np.isfinite(candidate.penalty[1]):
-            slopes = solve(candidate, wide.mix(mixture, between), slopes)
+            slopes = solve(candidate, wide.mix(mixture, apart), slopes)
         elif np.isfinite(candidate.penalty[0]):
-            slopes[:, :features] = solve(
-                candidate, parts.moments.mix(mixture, between if candidate.mixed else 1), 0.0
-            )
+            slopes[:, :features] = solve(candidate, parts.moments.mix(mixture, apart), 0.0)
         return np.column_stack([slopes, intercept_of(mixture @ wide.mean, slopes)])
 
     *tested, final = np.stack([fit(candidate) for candidate in candidates], axis=1)

@@ -9,24 +9,27 @@ from joblib import cpu_count
 from sourcewise.auto.learners.centring import centred_numbers
 from sourcewise.auto.learners.effects import level_effects
 from sourcewise.auto.learners.learner import Learnt
-from sourcewise.auto.learners.lessons import FOLD_ROWS, Examples, Lessons
+from sourcewise.auto.learners.lessons import Examples, Lessons
 from sourcewise.auto.learners.link import Link
 from sourcewise.auto.model import Boosted
-from sourcewise.auto.panel import Panel
+from sourcewise.auto.panel import LARGE, Panel
 from sourcewise.auto.splits import Splits
 from sourcewise.core.boosting import lightgbm
 from sourcewise.core.moments import Array
 
-MOST_ROUNDS = 300
+MOST_ROUNDS, MOST_RANDOMISED = 1_000, 300
+"""A truth that takes more random splits than that is one for chosen splits."""
 PATIENCE = 15
 LEAST_GAIN = 1e-4
 """The share of the held-out error by which a round must lower it."""
-MORE_ROUNDS = 1.5
-"""The final fit has more rows than a fold, and gains for longer."""
+MORE_ROUNDS = 0.5
+"""The final fit has more rows than a fold, and takes more rounds by this power of the ratio."""
+CENTRED_WORTH = 0.7
+"""A centred number often echoes its own column, so a split on it must gain more to be chosen."""
 BOOSTING = {
     "learning_rate": 0.1,
-    "max_bin": 127,
-    "bin_construct_sample_cnt": 5_000,
+    "feature_fraction": 0.8,
+    "bin_construct_sample_cnt": 10_000,
     "deterministic": True,
     "force_col_wise": True,
     "verbose": -1,
@@ -44,18 +47,19 @@ class Trees:
     """Whether they also get each number less its table's mean."""
     randomised: bool
     """Whether splits are drawn at random, which gives smoother fits."""
-    features: float
-    """The share of the inputs that each tree may use."""
 
     def __call__(self, panel: Panel, splits: Splits, seed: int) -> Learnt:
-        centred = centred_numbers(panel) if self.centred else []
+        twice_as_wide = self.centred and (self.randomised or not panel.large)
+        centred = centred_numbers(panel) if twice_as_wide else []
         lessons = Lessons(panel, splits, Link.fit(panel.y, self.logarithm), self.starts, centred)
         trains, helds = zip(*lessons.folds(), strict=True)
         boosters = [
             self._booster(lessons, train, seed, held)
             for train, held in zip(trains, helds, strict=True)
         ]
-        rounds = best_rounds(boosters, np.array([len(held.rows) for held in helds]))
+        most = MOST_RANDOMISED if self.randomised else MOST_ROUNDS
+        rounds = best_rounds(boosters, np.array([len(held.rows) for held in helds]), most)
+        growth = max(len(panel.y) / np.mean([len(train.rows) for train in trains]), 2)
         predictions = []
         for booster, train, held in zip(boosters, trains, helds, strict=True):
             booster.best_iteration = rounds
@@ -68,7 +72,7 @@ class Trees:
         def finish(weights: Array) -> Boosted:
             inputs, examples = lessons.final()
             booster = self._booster(lessons, examples, seed)
-            for _ in range(round(rounds * MORE_ROUNDS)):
+            for _ in range(min(round(rounds * growth**MORE_ROUNDS), 3 * most // 2)):
                 booster.update()
             drift, trees = group_drift(lessons, booster, examples), booster.model_to_string()
             return Boosted(
@@ -87,11 +91,15 @@ class Trees:
     ) -> Any:
         """Levels of many are split on only where held-out rows are of the same groups."""
         layout, rows = lessons.panel.cells.layout, len(train.rows)
+        worth, first = np.ones(train.X.shape[1]), len(layout.categories) + len(layout.numbers)
+        worth[first : first + len(lessons.centred)] = CENTRED_WORTH
         settings = BOOSTING | {
             "extra_trees": self.randomised,
-            "feature_fraction": self.features,
-            "num_leaves": int(np.clip(np.sqrt(rows) / 5, 31, 255)),
-            "num_threads": max(cpu_count() // 2, 1) if rows >= FOLD_ROWS else 1,
+            "feature_contri": worth.tolist(),
+            "max_bin": int(np.clip(np.sqrt(rows), 127, 511)),
+            "min_data_in_leaf": int(np.clip(np.sqrt(rows) / 10, 20, 100)),
+            "num_leaves": int(np.clip(np.sqrt(rows) / 10, 31, 63)),
+            "num_threads": cpu_count() if rows > LARGE else 1,
             "seed": seed,
         }
 
@@ -106,10 +114,10 @@ class Trees:
         return booster if held is None else booster.add_valid(dataset(held, reference=data), "held")
 
 
-def best_rounds(boosters: list[Any], sizes: Array) -> int:
+def best_rounds(boosters: list[Any], sizes: Array, most: int) -> int:
     """Grow the folds together, until their held-out error no longer falls."""
     best, least = 1, np.inf
-    for rounds in range(1, MOST_ROUNDS + 1):
+    for rounds in range(1, most + 1):
         for booster in boosters:
             booster.update()
         error = sizes @ [booster.eval_valid()[0][2] for booster in boosters]
