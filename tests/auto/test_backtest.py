@@ -1,13 +1,10 @@
 import numpy as np
 import pytest
-from scipy.optimize import minimize
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import RidgeCV
 
 from sourcewise import InputError, SourceSelectionRegressor, load
-from sourcewise.auto.blend import blend, nested_risks, restrained
-from sourcewise.auto.quadratic import minimise_on_simplex
 
 
 def over_pooling(case, **settings):
@@ -18,9 +15,13 @@ def over_pooling(case, **settings):
 
 @pytest.mark.parametrize("rows", [40, 300])
 @pytest.mark.parametrize("sources", [1, 2, 3, 12])
-def test_where_pooling_is_right_little_is_lost(world, sources, rows):
-    ratios = [over_pooling(world(sources, rows=rows, seed=seed)) for seed in range(8)]
-    assert np.mean(ratios) < 1 + 8 / (sources * rows) + 0.01
+@pytest.mark.parametrize(("model", "cost"), [("ridge", 8), ("auto", 12)])
+def test_where_pooling_is_right_little_is_lost(world, sources, rows, model, cost):
+    cases = (world(sources, rows=rows, seed=seed) for seed in range(8))
+    assert (
+        np.mean([over_pooling(case, model=model) for case in cases])
+        < 1 + cost / (sources * rows) + 0.01
+    )
 
 
 def test_slopes_that_drift_with_the_features_are_followed(world):
@@ -39,23 +40,16 @@ def wave(X):
     return np.sin(X[:, :2].sum(axis=1)) + np.cos(X[:, 0] - X[:, 1])
 
 
-def test_ratios_are_used_for_a_narrow_target_and_a_curved_truth(world):
-    fitted = world(law=wave, target=1.0, target_spread=0.4, noise=0.1).fit()
-    assert any("density ratio" in note for note in fitted.notes_)
-    straight = world(target=1.0, target_spread=0.4).fit()
-    assert not any("density ratio" in note for note in straight.notes_)
-
-
 def checks(X):
     return 2.0 * ((X[:, 0] > 0.5) ^ (X[:, 1] > -0.3))
 
 
-@pytest.mark.parametrize("model", ["boosted", ExtraTreesRegressor(20, min_samples_leaf=3)])
+@pytest.mark.parametrize("model", ["auto", "boosted", ExtraTreesRegressor(20, min_samples_leaf=3)])
 @pytest.mark.parametrize("sources", [1, 6])
 def test_flexible_models_learn_what_ridge_cannot(world, model, sources):
     case = world(sources, law=checks, rows=3000 // sources)
     fitted = case.fit(model=model)
-    assert fitted.mse < 0.7 * case.fit().mse
+    assert fitted.mse < 0.7 * case.fit(model="ridge").mse
     assert fitted.mse_interval_[0] < fitted.mse < fitted.mse_interval_[1]
     assert fitted.mse == case.fit(model=model).mse
 
@@ -74,7 +68,7 @@ def test_a_useless_regressor_does_no_harm_and_cannot_be_saved(world, tmp_path):
         fitted.save(tmp_path / "model.json")
 
 
-@pytest.mark.parametrize("model", ["ridge", "boosted"])
+@pytest.mark.parametrize("model", ["auto", "ridge", "boosted"])
 @pytest.mark.parametrize("level", [0.0, 7.0])
 def test_a_constant_label_is_predicted(world, model, level):
     fitted = world(law=lambda X: np.full(len(X), level), noise=0.0).fit(model=model)
@@ -82,7 +76,7 @@ def test_a_constant_label_is_predicted(world, model, level):
     assert fitted.sources_.kept.all()
 
 
-@pytest.mark.parametrize("model", ["ridge", "boosted"])
+@pytest.mark.parametrize("model", ["auto", "ridge", "boosted"])
 def test_the_label_unit_changes_nothing(world, model):
     X, y, groups, target, _ = world(law=wave).tables()
     first, second = (
@@ -99,7 +93,7 @@ def test_the_interval_covers_most_targets_when_errors_are_skewed(world):
         offsets = np.random.default_rng(seed).normal(0, 0.3, 13)
         case = world(seed=seed, rows=150)
         *case.laws, case.truth = [lambda X, o=o, law=case.truth: law(X) + o for o in offsets]
-        fitted = case.fit()
+        fitted = case.fit(model="ridge")
         low, high = fitted.mse_interval_
         covered.append(low <= fitted.mse <= high)
         assert high / low < 100
@@ -121,50 +115,16 @@ def test_a_target_outside_the_sources_is_said(world, sources, target, inside):
     assert any("outside the sources" in note for note in fitted.notes_) != inside
 
 
-def test_the_simplex_minimiser_agrees_with_a_general_solver():
-    root = np.random.default_rng(0).normal(1, 1, (12, 6))
-    quadratic = root.T @ root
-    expected = minimize(
-        lambda p: p @ quadratic @ p,
-        np.full(6, 1 / 6),
-        bounds=[(0, 1)] * 6,
-        constraints={"type": "eq", "fun": lambda p: p.sum() - 1},
-        tol=1e-12,
-    )
-    assert minimise_on_simplex(quadratic) == pytest.approx(expected.x, abs=1e-5)
-
-
-def test_a_plainly_bad_candidate_gets_no_weight_even_from_few_stand_ins():
-    products = np.array([[[1.0, 1.0], [1.0, 1000.0]]] * 2)
-    assert blend(products, np.ones(2))[1] < 0.002
-
-
-def test_a_stand_in_is_scored_by_a_blend_that_it_did_not_choose():
-    products = np.array([[[1.0, 1.0], [1.0, 100.0]], [[100.0, 1.0], [1.0, 1.0]]])
-    assert (nested_risks(products, np.ones(2), ~np.eye(2, dtype=bool)) > 90).all()
-
-
 @pytest.mark.parametrize("per_source", [False, True])
 def test_noise_in_a_far_feature_is_not_extrapolated(world, per_source):
     X, y, groups, target, labels = world().tables()
     X["zip"] = 10_000 + (groups if per_source else np.random.default_rng(0).normal(size=len(X)))
-    target["zip"] = 90_000.0
+    target["zip"] = 90_000.0 + np.arange(len(target)) % 2
     target["a"] += 20
     fitted = SourceSelectionRegressor().fit(X, y, groups=groups, X_target=target)
     assert np.mean((fitted.predict(target) - labels - 40) ** 2) < 2
     assert any("in zip, where the model ignores" in note for note in fitted.notes_)
     assert any("in a, where the model extrapolates" in note for note in fitted.notes_)
-
-
-def test_a_blend_strays_on_the_target_no_further_than_it_was_backtested():
-    def products(stray):
-        return np.array([[1.0, 1.0], [1.0, 1.0 + stray]])
-
-    shares = np.array([0.0, 1.0])
-    tested, beyond = (np.array([products(1.0), products(on_target)]) for on_target in (0.5, 10.0))
-    assert restrained(shares, tested, gain=0.0) == pytest.approx([0.0, 1.0])
-    assert restrained(shares, beyond, gain=0.0) == pytest.approx([0.9, 0.1])
-    assert restrained(shares, beyond, gain=0.8) == pytest.approx([0.2, 0.8])
 
 
 @pytest.mark.filterwarnings("error")

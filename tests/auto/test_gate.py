@@ -135,3 +135,20 @@ def test_spoiled_sources_that_are_nearest_by_chance_are_not_a_regime(world, memb
         case.centres[k], case.laws[k] = np.zeros(4), changed
     case.centres[members] = np.full(4, 0.5)
     assert not case.fit().sources_.kept[:members].any()
+
+
+def test_a_cause_is_named_only_for_a_source_far_past_the_others(world):
+    case, offsets = world(16), np.random.default_rng(0).normal(0, 0.5, 16)
+    offsets[3] = 3
+    case.laws = [lambda X, offset=offset: case.truth(X) + offset for offset in offsets]
+    assert (
+        case.fit(model="ridge").sources_.reason[3].endswith("for like rows; the cause is not clear")
+    )
+    case.laws[3] = lambda X: case.truth(X) + 30
+    assert case.fit(model="ridge").sources_.reason[3].endswith("check their zero")
+
+
+def test_dear_sources_pass_where_effects_multiply(world):
+    case, factors = world(30, noise=0.0), np.random.default_rng(1).normal(0, 0.5, 30)
+    case.laws = [lambda X, f=f: np.exp(f + X[:, 0] / 2 + X[:, 1] * X[:, 2] / 8) for f in factors]
+    assert case.fit(model="ridge").sources_.kept.all()

@@ -104,11 +104,11 @@ def test_an_edit_that_keeps_the_size_and_time_is_noticed(folder, catalog):
 def test_a_catalog_works_from_another_directory_and_without_its_files(folder, monkeypatch):
     monkeypatch.chdir(folder.parent)
     index("all", "y", "relative")
-    expected = select(folder, TARGET, "y")
+    expected = select(folder, TARGET, "y", model="ridge")
     monkeypatch.chdir(folder)
-    assert select("../relative", TARGET, "y").notes_ == expected.notes_
+    assert select("../relative", TARGET, "y", model="ridge").notes_ == expected.notes_
     folder.rename(folder.with_name("moved"))
-    fitted = select(folder.parent / "relative", TARGET, "y")
+    fitted = select(folder.parent / "relative", TARGET, "y", model="ridge")
     data.assert_same(fitted, expected)
     assert any("unchecked" in note for note in fitted.notes_)
 

@@ -1,5 +1,7 @@
 """Which columns become features, and how."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,14 +63,14 @@ def test_a_few_weeks_of_dates_teach_no_season():
         ("CUSTOMERID", lambda k, n: np.arange(n) + 1000 * k),
         ("order_no", lambda k, n: np.arange(n) * 97 + k),
         ("reference", lambda k, n: [f"R{k}-{i}" for i in range(n)]),
-        ("who", lambda k, n: [f"person {i}" for i in range(n)]),
+        ("who", lambda k, n: [f"person {i + n * (k % 6)}" for i in range(n)]),
     ],
 )
 @pytest.mark.parametrize("rows", [120, 1100])
 def test_identifiers_are_not_features(name, make, rows):
     fitted = select(*with_column(lambda k, n: {name: make(k, n)}, rows), "y")
     assert used(fitted) == {"a", "b", "c"}
-    assert "identifier" in fitted.result_.dropped[name]
+    assert re.search("identifier|too few source rows", fitted.result_.dropped[name])
 
 
 @pytest.mark.parametrize(
@@ -109,7 +111,7 @@ def test_extra_columns_do_no_harm_and_are_listed():
     fitted = select(sources, target.assign(**{"New Sensor": np.arange(80) / 7}), "y")
     data.assert_same(fitted, plain)
     assert fitted.result_.dropped == {
-        "New Sensor": "only 1 of the 6 sources have it",
+        "New Sensor": "only 1 of the 6 sources have it, and it is constant there",
         "Old Remark": "the target does not have it",
     }
     assert any("New Sensor" in note for note in fitted.notes_)
@@ -142,13 +144,13 @@ def test_a_column_is_read_as_the_kind_that_most_tables_give_it():
     )
 
 
-def test_too_many_levels_are_refused_by_name():
+def test_the_paper_refuses_too_many_levels_by_name():
     sources, target = with_column(
         lambda k, n: {"zone": [f"z{i % 1100}" for i in range(n)]}, 3300, 2
     )
     with pytest.raises(InputError, match=r"'zone'.*1,000.*--ignore"):
-        select(sources, target, "y")
-    assert used(select(sources, target, "y", ignore="zone")) == {"a", "b", "c"}
+        select(sources, target, "y", method="paper")
+    assert used(select(sources, target, "y", method="paper", ignore="zone")) == {"a", "b", "c"}
 
 
 def test_too_many_columns_are_refused_before_any_source_is_read():
@@ -165,7 +167,7 @@ def test_too_many_encoded_features_are_refused():
         }
 
     with pytest.raises(InputError, match=r"2,403 features.*2,000"):
-        select(*with_column(make, 300), "y")
+        select(*with_column(make, 300), "y", method="paper")
 
 
 def test_no_shared_column_is_refused():

@@ -20,7 +20,7 @@ from sourcewise import InputError, SourceSelectionRegressor, select
 from sourcewise.auto import method as auto
 from sourcewise.core.settings import Settings
 from sourcewise.paper import method as paper
-from sourcewise.run.pipeline import pool_of, run_method
+from sourcewise.run.pipeline import pool_of
 from tests.core import data
 
 X, y, groups = data.stacked(data.archive())
@@ -144,16 +144,10 @@ def test_bad_arguments_get_a_plain_error(options, says):
         fit(**options)
 
 
-def test_each_module_can_be_replaced():
-    class FirstSourceOnly:
-        diagnose, fit = staticmethod(paper.diagnose), staticmethod(paper.fit)
-
-        def mix(self, pool, diagnosis, settings):
-            return paper.mix(pool, diagnosis, Settings(paper={"top_sources": 1}))
-
+def test_a_method_is_one_function_of_a_pool():
     pool = pool_of(X, y, groups, TARGET)
-    assert run_method(pool, Settings(), FirstSourceOnly()).sources["weight"].max() == 1
-    assert run_method(pool, Settings(), auto).sources["weight"].max() < 1
+    assert paper.run(pool, Settings(paper={"top_sources": 1})).sources["weight"].max() == 1
+    assert auto.run(pool, Settings()).sources["weight"].max() < 1
 
 
 def test_shifts_are_in_the_users_units():

@@ -1,4 +1,4 @@
-"""Copies and overlapping exports share a family; unrelated tables never do."""
+"""Copies and near copies share a family; unrelated tables never do."""
 
 import numpy as np
 import pandas as pd
@@ -23,10 +23,14 @@ def test_a_shuffled_copy_joins_its_original(rows):
 
 @pytest.mark.parametrize("rows", [60, 1200, 60_000])
 @pytest.mark.parametrize("label", [lambda y: y, np.sign], ids=["continuous", "two-valued"])
-def test_overlapping_exports_are_one_family(rows, label):
+@pytest.mark.parametrize(("shared", "expected"), [(0.9, {"u": "t"}), (0.33, {})])
+def test_only_exports_that_mostly_overlap_are_one_family(rows, label, shared, expected):
     whole = data.table(50, 2 * rows)
-    sources = data.archive(3, 100) | {"t": whole[:rows], "u": whole[2 * rows // 3 :][:rows]}
-    assert families({name: f.assign(y=label(f["y"])) for name, f in sources.items()}) == {"u": "t"}
+    sources = data.archive(3, 100) | {
+        "t": whole[:rows],
+        "u": whole[round(rows * (1 - shared)) :][:rows],
+    }
+    assert families({name: f.assign(y=label(f["y"])) for name, f in sources.items()}) == expected
 
 
 @pytest.mark.parametrize("rows", [20, 100, 3000])
@@ -79,3 +83,16 @@ def test_a_long_table_stays_if_it_has_rows_of_its_own_or_repeats_by_chance():
     coarse = {name: frame.round() for name, frame in (parts | {"all": data.table(7, 900)}).items()}
     for sources in (parts | {"all": longer}, coarse):
         assert select(sources, data.target(), "y").sources_.loc["all", "shortlisted"]
+
+
+def test_a_chain_of_overlaps_is_not_one_family():
+    whole = data.table(50, 1400)
+    lists = {f"m{k:02}": whole[50 * k :][:150] for k in range(25)}
+    assert families(lists) == {}
+
+
+def test_a_shared_row_is_trained_on_once():
+    whole = data.table(50, 1400)
+    lists = {f"m{k:02}": whole[50 * k :][:150] for k in range(25)}
+    fitted = select(lists, data.target(), "y")
+    assert (fitted.sources_.ess * fitted.sources_.discount).sum() == pytest.approx(1350)

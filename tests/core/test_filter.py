@@ -14,22 +14,28 @@ def test_each_unusable_source_gets_a_reason_and_changes_nothing(tmp_path):
     good = data.archive()
     plain = select(data.write(tmp_path, good), data.target(), "y")
     bad = {
-        "small": data.table(10, 3),
-        "narrow": data.table(11).drop(columns="b"),
+        "narrow": data.table(11).drop(columns=["b", "c"]),
         "unlabelled": data.table(12).drop(columns="y"),
         "worded": data.table(13).assign(y="high"),
         "blank": data.table(14).assign(y=np.nan),
     }
     (data.write(tmp_path, bad) / "broken.parquet").write_bytes(b"PAR1 cut short")
     fitted = select(tmp_path, data.target(), "y")
-    says = {"small": "too small", "narrow": "'b'", "unlabelled": "'y'", "worded": "numbers"}
-    for name, words in (says | {"blank": "it has 0", "broken": "broken.parquet"}).items():
+    says = {"narrow": "'b'", "unlabelled": "'y'", "worded": "numbers"}
+    for name, words in (says | {"blank": "no labelled row", "broken": "broken.parquet"}).items():
         row = fitted.sources_.loc[name]
         assert words in row["reason"]
         assert (row["kept"], row["weight"], row["gate"], row["stage"]) == (False, 0, 0, "filter")
     assert fitted.sources_["kept"].dtype == bool
     assert fitted.sources_["weight"].sum() == pytest.approx(1)
     np.testing.assert_array_equal(fitted.predictions_, plain.predictions_)
+
+
+def test_the_paper_leaves_out_a_source_of_a_few_rows():
+    sources = data.archive() | {"small": data.table(10, 3)}
+    assert (
+        "too small" in select(sources, data.target(), "y", method="paper").sources_.reason["small"]
+    )
 
 
 def test_no_usable_source_is_an_error_that_names_the_cause():

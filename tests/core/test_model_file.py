@@ -1,6 +1,7 @@
 """`model.json`."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,9 @@ def refuse(constant):
     raise AssertionError(f"{constant} is not JSON")
 
 
-@pytest.mark.parametrize("options", [{}, {"model": "boosted"}, {"method": "paper"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"model": "ridge"}, {"model": "boosted"}, {"method": "paper"}]
+)
 def test_a_loaded_model_is_the_saved_one(tmp_path, options):
     fitted = select(SOURCES, TARGET, "y", **options)
     fitted.save(tmp_path / "model.json")
@@ -52,7 +55,7 @@ def test_an_arrays_columns_keep_their_order_and_number(tmp_path):
 def test_it_is_strict_json_with_a_version_and_no_rows():
     sources = {"only": data.table(0).assign(remark=[f"private {i}" for i in range(120)])}
     text = select(sources, data.target().assign(remark="private 1"), "y").result_.to_json()
-    assert json.loads(text, parse_constant=refuse)["format_version"] == 1
+    assert json.loads(text, parse_constant=refuse)["format_version"] == 2
     assert "private" not in text
     cells = pd.concat([data.table(0), data.target()]).stack().dropna()
     assert not any(repr(cell)[:12] in text for cell in cells)
@@ -73,7 +76,7 @@ def test_a_users_regressor_predicts_but_cannot_be_saved(tmp_path):
         (lambda text: "[]", "damaged"),
         (lambda text: text.replace('"coefficients": [', '"coefficients": [1,'), "damaged"),
         (lambda text: text.replace('"origins": [', '"origins": [1,'), "damaged"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "version 2"),
+        (lambda text: text.replace('"format_version": 1', '"format_version": 3'), "version 3"),
     ],
 )
 def test_a_file_that_cannot_be_used_gets_a_plain_error(tmp_path, damage, says):
@@ -91,6 +94,19 @@ def test_evaluate_counts_only_rows_with_labels():
         fitted.result_.evaluate(TARGET.drop(columns="y"))
 
 
-def test_a_model_of_version_1_still_predicts_the_same():
-    expected = pd.read_csv(STORED / "target.csv")["prediction"]
-    np.testing.assert_allclose(load(STORED).predict(STORED / "target.csv"), expected, rtol=1e-9)
+@pytest.mark.parametrize("version", ["version_1", "version_2"])
+def test_a_stored_model_still_predicts_the_same(version):
+    folder = STORED.with_name(version)
+    expected = pd.read_csv(folder / "target.csv")["prediction"]
+    np.testing.assert_allclose(load(folder).predict(folder / "target.csv"), expected, rtol=1e-9)
+
+
+def test_trees_are_stored_without_the_ends_of_their_inputs():
+    sources = {name: t.assign(y=np.sign(t.a * t.b)) for name, t in data.archive().items()}
+    trees = [
+        member.trees
+        for member in select(sources, data.target(), "y").result_.model.members
+        if hasattr(member, "trees")
+    ]
+    assert trees
+    assert not any(re.search(r"\[\S+:\S+\]", text) for text in trees)

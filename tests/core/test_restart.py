@@ -7,7 +7,7 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 from sourcewise import select
-from sourcewise.auto import method as auto
+from sourcewise.auto.gate import screen
 from sourcewise.paper import method as paper
 from sourcewise.run import archive
 from sourcewise.sketch.scan import Reader
@@ -27,9 +27,9 @@ def resume(folder, tmp_path, monkeypatch):
     def spy(name, step):
         return lambda *inputs: steps.append(name) or step(*inputs)
 
-    for method in (auto, paper):
-        for name in ("diagnose", "mix"):
-            monkeypatch.setattr(method, name, spy(name, getattr(method, name)))
+    for name in ("diagnose", "mix"):
+        monkeypatch.setattr(paper, name, spy(name, getattr(paper, name)))
+    monkeypatch.setattr(screen, "judge", spy("diagnose", screen.judge))
     monkeypatch.setattr("sourcewise.sketch.scan.Reader.chunks", spy("read", Reader.chunks))
 
     def run(**options):
@@ -42,9 +42,11 @@ def resume(folder, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("method", ["auto", "paper"])
-def test_the_same_run_again_only_fits(resume, method):
-    assert resume(method=method) == 6 * ["read"] + ["diagnose", "mix"]
+@pytest.mark.parametrize(
+    ("method", "steps"), [("auto", ["diagnose"]), ("paper", ["diagnose", "mix"])]
+)
+def test_the_same_run_again_only_fits(resume, method, steps):
+    assert resume(method=method) == 6 * ["read"] + steps
     assert resume(method=method) == []
 
 
@@ -53,7 +55,7 @@ def test_a_changed_setting_repeats_only_the_stages_that_read_it(resume):
     assert resume(method="paper", model="boosted") == []
     assert resume(method="paper", paper={"steps": 3}) == ["mix"]
     assert resume(method="paper", paper={"steps": 3, "gate_quantile": 0.3}) == ["diagnose", "mix"]
-    assert resume(method="auto") == ["diagnose", "mix"]
+    assert resume(method="auto") == ["diagnose"]
 
 
 def test_a_users_regressor_is_never_saved(folder, tmp_path):
@@ -68,14 +70,14 @@ def test_an_added_source_is_the_only_one_read(resume, folder):
     data.write(folder, {"far": data.table(7, shift=9)})
     assert resume(shortlist=6) == ["read"]
     data.write(folder, {"near": data.table(999)[::-2]})
-    assert resume(shortlist=6) == ["read", "diagnose", "mix"]
+    assert resume(shortlist=6) == ["read", "diagnose"]
 
 
 def test_a_change_of_trust_or_labels_is_not_missed(resume, folder):
     resume()
-    assert resume(trust=["s1"]) == ["diagnose", "mix"]
+    assert resume(trust=["s1"]) == ["diagnose"]
     data.write(folder, {"s2": data.table(2).eval("y = -y")})
-    assert resume(trust=["s1"]) == ["read", "diagnose", "mix"]
+    assert resume(trust=["s1"]) == ["read", "diagnose"]
 
 
 def test_an_interrupted_run_goes_on_from_its_last_stage(resume, folder, tmp_path):
@@ -84,8 +86,15 @@ def test_an_interrupted_run_goes_on_from_its_last_stage(resume, folder, tmp_path
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        select(folder, data.target(), "y", resume=tmp_path / "state", progress=interrupt)
-    assert resume() == ["mix"]
+        select(
+            folder,
+            data.target(),
+            "y",
+            resume=tmp_path / "state",
+            method="paper",
+            progress=interrupt,
+        )
+    assert resume(method="paper") == ["mix"]
 
 
 def test_a_damaged_stage_is_computed_again(resume, tmp_path):

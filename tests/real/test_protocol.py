@@ -27,7 +27,11 @@ class Blunt(peers.Pooled):
 @pytest.mark.parametrize("name", METHODS)
 def test_each_method_nears_the_noise_on_a_linear_truth(make_table, name):
     case = next(draw_cases(make_table(), "random", 0, 1, 120))
-    assert 0.005 < score_case(METHODS[name](), case)["mse"] < (1 if "boost" in name else 0.03)
+    assert (
+        0.005
+        < score_case(METHODS[name](), case)["mse"]
+        < (1 if "boost" in name or "gbm" in name else 0.03)
+    )
 
 
 def test_params_name_only_known_methods():
@@ -102,7 +106,7 @@ def test_confirmation_reports_a_planted_win_and_a_planted_loss(stage, make_table
     plan = Comparison(targets=2, rows=100, methods=runs)
     stage = replace(stage, params=PARAMS.model_copy(update={"confirmation": plan}))
     tables = {f"t{seed}": (partial(make_table, seed), "calendar") for seed in range(8)}
-    planted = dict.fromkeys(["auto_ridge", "pooled_boosting"], peers.Pooled)
+    planted = dict.fromkeys(["auto_ridge", "tuned_lightgbm"], peers.Pooled)
     confirm(stage, tables, dict.fromkeys(runs, Blunt) | planted)
     assert pd.read_csv(stage.out / "hypotheses.csv")["verdict"].tolist() == ["better", "worse"]
     assert len(pd.read_csv(stage.out / "ratios.csv")) == 16

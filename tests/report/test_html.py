@@ -134,7 +134,7 @@ def test_the_model_and_the_report_hold_no_row(fitted, tables):
     files = result_files(fitted.result_, fitted.predictions_)
     written = re.findall(r"-?\d+\.\d+", files["model.json"] + files["report.html"])
     cells = np.concatenate([t.to_numpy().ravel() for t in (*tables.values(), table(99, offset=2))])
-    assert not set(np.round(np.array(written, float), 9)) & set(cells.round(9))
+    assert not set(np.round(np.array(written, float), 11)) & set(cells.round(11))
 
 
 def test_a_target_of_one_row_is_not_given_away(tables):

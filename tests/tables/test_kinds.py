@@ -218,7 +218,7 @@ def test_groups(saved):
     groups = read_groups(saved("Site,a\nNA,1\nEU,2\neu ,3\n,4\n007,5\n"), "site")
     found = {name: table.columns["a"].values.tolist() for name, table in groups.items()}
     assert found == {"NA": [1], "EU": [2, 3], "(no Site)": [4], "007": [5]}
-    assert list(groups["EU"].columns) == ["a"]
+    assert groups["EU"].columns["site"].levels == ("eu",)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -53,7 +53,7 @@ def test_blend_risk_is_at_most_the_blend_of_risks(sources, rng, models):
     slopes, intercepts = rng.normal(size=(models, features)), rng.normal(size=models)
     stack = Moments.stack([Moments.of(np.column_stack([X, y]), w) for X, y, w in sources.tables])
     products = stack.error_products(np.array([slopes] * count), np.array([intercepts] * count))
-    shares = blend(products, sources.mixture)
+    shares = blend(products, sources.mixture, np.full(models, 1 / models))
 
     assert on_simplex(shares)
     of_blend = sources.risks(shares @ slopes, shares @ intercepts)

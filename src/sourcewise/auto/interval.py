@@ -1,7 +1,7 @@
 """Predict the target's MSE from the stand-ins' nested backtest errors."""
 
 import numpy as np
-from scipy.special import digamma, stdtrit
+from scipy.special import digamma, ndtri, stdtrit
 
 from sourcewise.auto.likeness import distances
 from sourcewise.core.moments import Array
@@ -9,7 +9,7 @@ from sourcewise.core.moments import Array
 LEVEL = 0.9
 SPREADS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 """The deviations of log MSE between tables that are considered."""
-USUAL_SPREAD = 0.5
+USUAL_SPREAD = 0.8
 """The mean of their exponential prior."""
 EXPLAINED = (0.0, 0.5, 0.8, 0.95)
 """The shares of that variance which the features may explain."""
@@ -17,7 +17,7 @@ SAMPLING = (2.0, 6.0, 18.0)
 """The variances of a log MSE, times its rows: 2 for independent normal errors, more for others."""
 DRIFT = 0.15
 """A deviation of log MSE that no backtest can show."""
-LATER = 0.25
+LATER = 0.2
 """The same for a target that is later than the sources."""
 UNSEEN = 0.5
 """The same when one source is all there is to learn from."""
@@ -60,6 +60,16 @@ def predict_mse(
     drift = UNSEEN if families == 1 else LATER if later else DRIFT
     variance = posterior @ (diagonal[:, -1] ** 2 + (means - mean) ** 2) + drift**2
     half = stdtrit(max(2 * families, 4), (1 + LEVEL) / 2) * np.sqrt(variance)
-    ends = np.clip([mean - half, mean, mean + half], -WIDEST, WIDEST)
+    lean = tail_shift(logs) * np.sqrt(variance)
+    ends = np.clip([mean - half + lean, mean, mean + half + lean], -WIDEST, WIDEST)
     low, middle, high = np.exp(logs.mean() + chance[-1] + ends).tolist()
     return middle, (low, high)
+
+
+def tail_shift(logs: Array) -> float:
+    """How far skew moves both ends, in deviations (Cornish and Fisher), shrunk for few values."""
+    centred = logs - logs.mean()
+    skew = np.mean(centred**3) / (centred.std() ** 3 + 1e-12)
+    return float(
+        np.clip(skew, -2, 2) * len(logs) / (len(logs) + 5) * (ndtri((1 + LEVEL) / 2) ** 2 - 1) / 6
+    )

@@ -57,7 +57,7 @@ def gather(
     pool: Pool, ranked: pd.DataFrame, unused: Collection[str], group: str | None, linear: bool
 ) -> Panel:
     """`ranked` has the sources to use, best first. A `linear` model needs only the first rows."""
-    keys = [key for key in pool.numbers if key not in unused and key != group]
+    keys = [key for key in (*pool.numbers, *pool.flags) if key not in unused and key != group]
     texts = list(dict.fromkeys([*pool.texts, *filter(None, [group])]))
     by_name = dict(zip(pool.names, pool.sources, strict=True))
     sources = [by_name[name] for name in ranked.index]

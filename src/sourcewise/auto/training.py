@@ -76,7 +76,11 @@ def blended(
     )
     prior = np.concatenate([RIDGE_PRIOR * learnt[0].prior, *(each.prior for each in learnt[1:])])
     prior /= prior.sum()
-    return backtest, prior, recipe.combine(backtest.products, backtest.importance, prior, spread_for(splits))
+    return (
+        backtest,
+        prior,
+        recipe.combine(backtest.products, backtest.importance, prior, spread_for(splits)),
+    )
 
 
 def spread_for(splits: Splits) -> float:

@@ -64,6 +64,8 @@ class Pool:
     numbers: dict[str, str] = field(default_factory=dict)
     """The names of the numeric columns, by key. They are the first of the features."""
     texts: dict[str, str] = field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+    """The keys of the numeric columns that hold one value or a blank."""
     many_levels: bool = False
     """Whether a text column has too many levels to be among the features."""
 

@@ -23,8 +23,10 @@ class Settings(BaseModel):
     paper: PaperSettings = PaperSettings()
 
     @property
-    def regressor(self) -> Any:
-        """The model, with "auto" settled for the paper's method, whose own model is ridge."""
+    def model_name(self) -> str:
+        """For the paper's method, "auto" is its own model, which is ridge."""
+        if not isinstance(self.model, str):
+            return type(self.model).__name__
         return "ridge" if (self.method, self.model) == ("paper", "auto") else self.model
 
     @property

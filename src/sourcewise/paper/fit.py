@@ -50,12 +50,10 @@ def fit_model(rows: WeightedRows, settings: Settings) -> Model:
     """The weighted ridge of eq 9, with the user's model fitted to what it leaves."""
     coefficients, intercept = ridge(rows.moments, settings.paper.ridge_penalty)
     model = Model(intercept=float(intercept), coefficients=coefficients.tolist())
-    if settings.regressor == "ridge":
+    if settings.model in ("auto", "ridge"):
         return model
     used = rows[rows.weights > 0]
-    return fit_residuals(
-        model, used.X, used.y, used.weights, settings.regressor, settings.random_state
-    )
+    return fit_residuals(model, used.X, used.y, used.weights, settings.model, settings.random_state)
 
 
 def held_out_errors(rows: WeightedRows, settings: Settings) -> Array:

@@ -67,6 +67,7 @@ def assemble(
         unlabelled,
         encoding.numbers,
         encoding.texts,
+        encoding.flags,
         bool(encoding.termless),
     )
 

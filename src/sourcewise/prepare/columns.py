@@ -11,7 +11,7 @@ from sourcewise.prepare.filter import clash
 from sourcewise.prepare.identifiers import IS_IDENTIFIER, is_identifier
 from sourcewise.prepare.job import Job, Ledger
 from sourcewise.sketch.scan import Scan, check_width
-from sourcewise.sketch.summary import Summary
+from sourcewise.sketch.summary import Summary, aligned_statistics, pooled_statistics
 from sourcewise.tables import Column, Kind, Table, column_key, read_table
 
 KINDS: tuple[Kind, ...] = ("number", "boolean", "date", "text")
@@ -63,7 +63,8 @@ def choose_columns(
         if reason := _objection(key, target, scans, summaries, sum(votes.values()), job):
             ledger.dropped[names[key]] = reason
             continue
-        kind = _agreed_kind(target.columns[key].kind, votes)
+        is_group = any_levels and key == column_key(job.group or "")
+        kind: Kind = "text" if is_group else _agreed_kind(target.columns[key].kind, votes)
         if any_levels and kind == "text":
             kinds[key] = kind
         elif job.features is None and is_identifier(key, target.columns[key], summaries):
@@ -125,6 +126,10 @@ def _objection(
             return f"it is unclear in most sources ({doubts[0].rstrip('.')})"
         if not holders:
             return "no source has it"
+        if _is_constant(key, summaries):
+            return (
+                f"only {holders:,} of the {len(scans):,} sources have it, and it is constant there"
+            )
     target.require([key])
     column = target.columns[key]
     if column.kind == "empty":
@@ -132,6 +137,12 @@ def _objection(
     if not asked and _nearly_empty(key, column, summaries):
         return "it is nearly empty in the target"
     return ""
+
+
+def _is_constant(key: str, sources: Sequence[Summary]) -> bool:
+    """Whether a column holds numbers, all of them equal."""
+    count, _, variance = pooled_statistics(aligned_statistics(sources, [key]))[:, 0]
+    return bool(count > 0 and variance == 0)
 
 
 def _nearly_empty(key: str, column: Column, sources: Sequence[Summary]) -> bool:

@@ -94,6 +94,11 @@ class Encoding(BaseModel):
         return {key: self._name(key) for key in sorted(keys.union(dict(self.terms.levels)))}
 
     @cached_property
+    def flags(self) -> tuple[str, ...]:
+        """The numeric columns that tell only by being filled or blank."""
+        return tuple(key for key in self.terms.gaps if key not in self.numbers)
+
+    @cached_property
     def termless(self) -> list[str]:
         """The text columns that are read, but whose levels are left to the method."""
         return sorted(self.texts.keys() - dict(self.terms.levels))

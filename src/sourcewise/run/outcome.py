@@ -17,6 +17,7 @@ from sourcewise.prepare.job import Job
 from sourcewise.prepare.steps import Prepared
 from sourcewise.run.result import Result, Shift, StoredColumn
 
+NOTABLE_BLANKS = 0.05
 FIRST_COLUMNS = {
     "weight": 0.0,
     "kept": True,
@@ -32,13 +33,21 @@ def result_of(settings: Settings, prepared: Prepared, selection: Selection) -> R
     job, encoding = prepared.job, prepared.encoding
     if isinstance(selection.model, Model):
         selection = _with_blank_cells(selection, prepared)
+    elif blank := [
+        name
+        for key, name in encoding.columns.items()
+        if prepared.excess_blanks.get(key, 0) > NOTABLE_BLANKS
+    ]:
+        prepared.ledger.notes.append(
+            f"The target has more blank cells than the sources in {listing(blank)}. "
+            "The expected error allows for that."
+        )
     called = encoding.numbers | encoding.texts
     prepared.ledger.dropped.update({called[key]: why for key, why in selection.dropped.items()})
     names = sorted(source.name for source in job.sources)
     columns = _method_columns(names, prepared, selection) | _own_columns(names, job, prepared)
     columns["stage"] = _stages(names, columns["kept"], prepared)
-    regressor = settings.regressor
-    model = regressor if isinstance(regressor, str) else type(regressor).__name__
+    model = settings.model_name
     return Result(
         label=job.label,
         method=settings.method,

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from sourcewise.auto.gate.consensus import Fits
+from sourcewise.auto.gate.discount import discount
 from sourcewise.auto.gate.reasons import reason
-from sourcewise.auto.gate.verdict import doubt, judge, noisiness, target_regime
+from sourcewise.auto.gate.verdict import judge, target_regime
 from sourcewise.auto.likeness import separation
 from sourcewise.core.moments import Mask
 from sourcewise.core.pool import Pool
@@ -53,7 +54,7 @@ def screen(pool: Pool, own: Mask) -> Screening:
         ],
         "gate": verdict.scores,
         "score": between[-1, :-1],
-        "discount": np.where(excused, 1, doubt(verdict) * noisiness(fits, verdict.passed)),
+        "discount": np.where(excused, 1, discount(fits, verdict)),
         "regime": regime,
     }
     return Screening(pd.DataFrame(columns, pd.Index(pool.names, name="source")), verdict.threshold)

@@ -20,6 +20,8 @@ FEWEST_ROWS = 64
 FOLDS = 16
 CURVE_PENALTY = 10.0
 """In rows."""
+FURTHER = 0.2
+"""A source whose features foretell high labels may have them higher still, by this share."""
 DEPENDENCE = 2.0
 """A source's rows are seldom independent, so chance counts this many times over."""
 
@@ -41,8 +43,10 @@ def second_look(fits: Fits, passed: Mask, plausible: Mask) -> Callable[[Mask], A
         median(offset**2 + noise + (slope - 1) ** 2 * signal),
         noise.clip(median(noise)) / rows,
     )
-    values = np.array([offset / np.sqrt(usual), slope, np.log(noise) / 2])
-    centred = values - np.array([[median(line)] for line in values])
+    values = np.array([offset, slope, np.log(noise) / 2, moments.mean[:, 0]])
+    *_, foretold = centred = values - np.array([[median(line)] for line in values])
+    centred[0] -= centred[0].clip(FURTHER * foretold.clip(max=0), FURTHER * foretold.clip(0))
+    centred = centred[:3] / [[np.sqrt(usual)], [1], [1]]
     chance = np.array([wobble / usual, wobble / signal, 1 / rows])
     comparable, complete = ~alone_in_a_feature(fits.pool, passed), ~fits.lacking.any(axis=1)
     judged = np.array([comparable, comparable & complete, complete & (centred[2] > 0)])

@@ -4,7 +4,6 @@ A gate on features alone cannot see a change in y given x. This one assumes inst
 sources are sound, and makes an exception for a minority that the target clearly belongs with.
 """
 
-from scipy.special import ndtri
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,8 +13,6 @@ from sourcewise.auto.gate.second_look import second_look
 from sourcewise.core.moments import Array, Mask
 
 ROUNDS = 3
-NOISE_POWER = 1.5
-"""Above 1, which is weighting by precision, for unusual noise also suggests a fault."""
 SECOND_SAY = 0.75
 """The second look's power in a score, beside the first's."""
 PLAUSIBLE = 1.5
@@ -67,14 +64,6 @@ def judge(fits: Fits) -> Verdict:
     return Verdict(scores, threshold, agreeing, departure)
 
 
-def doubt(verdict: Verdict) -> Array:
-    """The factor by which a source's rows are discounted as its score nears τ.
-
-    Sound and spoiled sources seldom separate exactly, so no decision hangs on τ alone.
-    """
-    return 1 + 10 * np.minimum(verdict.scores / verdict.threshold, 1) ** 8
-
-
 def target_regime(fits: Fits, verdict: Verdict, between: Array, trusted: Mask) -> Mask:
     """The dissenting sources that follow the target's regime, rather than being spoiled.
 
@@ -100,20 +89,3 @@ def target_regime(fits: Fits, verdict: Verdict, between: Array, trusted: Mask) -
 
     groups = [group for group in agree[sound] & sound if shortfall(group) < 1]
     return min(groups, key=shortfall, default=np.zeros_like(sound))
-
-
-def noisiness(fits: Fits, passed: Mask) -> Array:
-    """The factor by which a source's rows are discounted for noise that its level does not explain.
-
-    Noise often grows with the label, so plain weighting by precision would favour small labels.
-    That trend is the median slope between the lower and the upper half of the sources that passed.
-    """
-    levels, noise = fits.pool.moments.mean[:, -1], np.log(fits.noise)
-    ordered = np.sort(levels[passed])
-    ranks = ndtri((ordered.searchsorted(levels).clip(max=len(ordered) - 1) + 0.5) / len(ordered))
-    order = np.flatnonzero(passed)[np.argsort(levels[passed], kind="stable")]
-    lower, upper = order[: len(order) // 2], order[-(len(order) // 2) :]
-    slope = np.median((noise[upper] - noise[lower]) / (ranks[upper] - ranks[lower]).clip(0.1))
-    excess = noise - slope * ranks
-    chance = np.sqrt(2 / fits.pool.rows)
-    return np.exp(NOISE_POWER * (excess - np.median(excess[passed]) - chance).clip(0, 5))

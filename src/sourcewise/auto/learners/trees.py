@@ -1,5 +1,6 @@
 """Boosted trees, with as many rounds as held-out rows gain from."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,7 +75,7 @@ class Trees:
             booster = self._booster(lessons, examples, seed)
             for _ in range(min(round(rounds * growth**MORE_ROUNDS), 3 * most // 2)):
                 booster.update()
-            drift, trees = group_drift(lessons, booster, examples), booster.model_to_string()
+            drift, trees = group_drift(lessons, booster, examples), as_text(booster)
             return Boosted(
                 name=self.name,
                 weight=weights[0],
@@ -139,3 +140,16 @@ def group_drift(lessons: Lessons, booster: Any, train: Examples) -> list[float]:
         layout.categories[layout.group].levels,
     )
     return level_effects(codes, len(levels), left, lessons.splits.recency(train.rows) ** 2).tolist()
+
+
+def as_text(booster: Any) -> str:
+    """What predicting needs and no more: the rest has each input's least and greatest cell."""
+    text = booster.model_to_string().partition("\nfeature_importances:")[0]
+    text = re.sub(
+        r"(?m)^(tree_sizes|split_gain|leaf_weight|leaf_count|internal_\w+)=.*\n", "", text
+    )
+    return re.sub(
+        r"(?m)^feature_infos=.*",
+        "feature_infos=" + " ".join(["none"] * booster.num_feature()),
+        text,
+    )
