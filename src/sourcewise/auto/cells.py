@@ -71,7 +71,7 @@ class Cells:
         return self.numbers.shape[1]
 
     def __getitem__(self, rows: Index | slice) -> "Cells":
-        return replace(self, numbers=self.numbers[:, rows], codes=self.codes[:, rows])
+        return replace(self, numbers=_take(self.numbers, rows), codes=_take(self.codes, rows))
 
     @cached_property
     def scored(self) -> "Cells":
@@ -101,7 +101,8 @@ class Cells:
             for line, number in zip(self.numbers, self.layout.numbers, strict=True)
             if number.skewed
         ]
-        return np.vstack([self.design().T, *skewed, *effects]).T
+        extra = [*skewed, *effects]
+        return np.vstack([self.design().T, *extra]).T if extra else self.design()
 
     def drift(self, of_groups: list[float]) -> Array | float:
         """Each row's group's entry, or 0 if there is none."""
@@ -111,3 +112,8 @@ class Cells:
         """Each row's effect in each category of many levels. An unknown level has none."""
         lines = zip(self.layout.many, of_levels, strict=True)
         return [np.append(effects, 0)[self.codes[j]] for j, effects in lines]
+
+
+def _take(lines: np.ndarray, rows: Index | slice) -> np.ndarray:
+    """Indexing would give the columns' cells strided, which makes all later work on them slow."""
+    return lines[:, rows] if isinstance(rows, slice) else lines.take(rows, axis=1)

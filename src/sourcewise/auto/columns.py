@@ -37,7 +37,7 @@ def layout_of(rows: Rows, target: Rows, group: str | None) -> Layout:
 
 def _number(key: str, line: Array, step: int, target: Array) -> Number:
     """Ranks end with the sources' range, so a column in which the target lies beyond has none."""
-    filled = line[~np.isnan(line)]
+    filled = line[~np.isnan(line)] if np.isnan(line.sum()) else line
     if not len(filled):
         return Number(key=key, centre=0, scale=1)
     gaps = len(line) - len(filled) >= MIN_CELLS or bool(np.isnan(target).any())

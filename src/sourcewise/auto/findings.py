@@ -16,6 +16,7 @@ from sourcewise.auto.parts import Parts
 from sourcewise.auto.splits import Splits
 from sourcewise.auto.training import Trained
 from sourcewise.core.assumptions import gate_margin
+from sourcewise.core.moments import Array, Index
 from sourcewise.core.pool import Pool
 from sourcewise.core.rows import PART
 from sourcewise.core.selection import Assumption, Selection
@@ -30,6 +31,7 @@ MUST_BE_TOLD = (
 LEARNING = 0.3
 """The most that a flexible learner's error is taken to fall, as a power of its rows."""
 IS_PLACEHOLDER = "the target holds one value in it, which looks like a placeholder"
+NOT_NEEDED = "not needed: nearer sources have its rows, or rows enough"
 IS_RARE = "too few source rows have any of the target's levels"
 
 
@@ -92,18 +94,20 @@ def expected_error(
 def source_table(
     screening: Screening, panel: Panel, splits: Splits, trained: Trained
 ) -> pd.DataFrame:
-    errors = pd.Series((trained.held_out - trained.backtest.y) ** 2)
-    of_sources = errors.groupby(panel.source[np.concatenate(splits.scored)]).mean()
-    columns = {
-        "weight": trained.shares / trained.shares.sum(),
-        "ess": np.bincount(panel.source, panel.of_rows("weight")),
-        "backtest_mse": of_sources.reindex(range(len(panel.sources))).to_numpy(),
-    }
-    table = screening.sources.join(pd.DataFrame(columns, panel.sources.index))
-    table.loc[table.kept & table.weight.isna(), "reason"] = (
-        "not needed: nearer sources have its rows, or rows enough"
+    table, scored = screening.sources, panel.source[np.concatenate(splits.scored)]
+    places = table.index.get_indexer(panel.sources.index)
+
+    def total(sources: Index, values: Array) -> Array:
+        return np.bincount(places[sources], values, len(table)).astype(float)
+
+    ess, tested = total(panel.source, panel.of_rows("weight")), total(scored, np.ones(len(scored)))
+    return table.assign(
+        reason=np.where(table.kept.to_numpy() & (ess == 0), NOT_NEEDED, table.reason.to_numpy()),
+        weight=total(np.arange(len(places)), trained.shares / trained.shares.sum()),
+        ess=ess,
+        backtest_mse=total(scored, (trained.held_out - trained.backtest.y) ** 2)
+        / np.where(tested, tested, np.nan),
     )
-    return table.fillna({"weight": 0.0, "ess": 0.0})
 
 
 def design_notes(pool: Pool, panel: Panel, splits: Splits, table: pd.DataFrame) -> list[str]:

@@ -37,7 +37,8 @@ def parts_of(panel: Panel, splits: Splits) -> Parts:
     target = panel.target.linear_design(panel.target.effects(effects))
     centre, scale = table[:-1].mean(axis=1), table[:-1].std(axis=1)
     scale[scale <= 1e-12 * np.abs(centre)] = 1
-    table[:-1] = (table[:-1] - centre[:, None]) / scale[:, None]
+    table[:-1] -= centre[:, None]
+    table[:-1] /= scale[:, None]
     tables, target = np.split(table.T, np.cumsum(sizes)[:-1]), (target - centre) / scale
     moments, weights = Moments.stack(list(map(Moments.of, tables))), panel.of_rows("weight")
     worth = np.array([weights[part].sum() for part in splits.parts])

@@ -112,11 +112,11 @@ def _split(panel: Panel, later: str | None, time: Array | None) -> Splits | None
         tables = np.where(own, np.where(tested, dealt, SLICES), SLICES + 1 + panel.source)
     else:
         tables = 2 * panel.source + ~late
-    parts = _parts(tables)
+    parts, count = _parts(tables), units.max() + 1
 
     def trainable(held: Index, rows: Index | slice) -> Mask:
         """Which of these rows may be trained on, to predict those."""
-        unrelated = ~np.isin(units[rows], units[held])
+        unrelated = np.bincount(units[held], minlength=count)[units[rows]] == 0
         if time is None:
             return unrelated
         return unrelated & (~late[rows] if sliced else time[rows] < time[held].min())
@@ -160,7 +160,7 @@ def _folds(tested: Index, units: Index, time: Array | None, sliced: bool) -> lis
     """Units are dealt in turn, or in blocks of time, so that each can learn from those before."""
     if sliced and time is not None:
         return [tested]
-    _, unit = np.unique(units[tested], return_inverse=True)
+    unit = (np.cumsum(np.bincount(units[tested]) > 0) - 1)[units[tested]]
     fold = np.arange(unit.max() + 1) % FOLDS
     if time is not None:
         starts = pd.Series(time[tested]).groupby(unit).min().to_numpy()

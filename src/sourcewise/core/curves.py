@@ -52,8 +52,14 @@ class Curves(BaseModel):
         squashed = np.sqrt(3) * np.tanh(z / 2)
         j, low, knot, high = np.reshape(self.hinges, (-1, 4)).T[..., None]
         first, second = np.transpose(self.products)
-        bent = np.abs(z[j[:, 0].astype(int)].clip(low, high) - knot)
-        return np.vstack([bent, squashed[first] * squashed[second]]).T
+        lines = np.empty((len(j) + len(first), len(X)))
+        bent, products = lines[: len(j)], lines[len(j) :]
+        z.take(j[:, 0].astype(int), axis=0, out=bent, mode="clip")
+        np.minimum(np.maximum(bent, low, out=bent), high, out=bent)
+        bent -= knot
+        np.abs(bent, out=bent)
+        np.multiply(squashed[first], squashed[second], out=products)
+        return lines.T
 
 
 def hinges(z: Array) -> list[tuple[int, float, float, float]]:

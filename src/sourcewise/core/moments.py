@@ -28,6 +28,8 @@ class Moments:
         share = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
         mean = share @ rows
         scaled = rows - mean
+        if weights is None:
+            return cls(mean, scaled.T @ scaled / len(rows))
         scaled *= np.sqrt(share)[:, None]
         return cls(mean, scaled.T @ scaled)
 

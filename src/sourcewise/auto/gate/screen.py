@@ -24,11 +24,12 @@ class Screening:
 
     def ranked(self, own: Mask) -> pd.DataFrame:
         """The kept sources: the target's `own` history or regime first, and then the nearest."""
-        table = self.sources.assign(own=own | self.sources.regime)
-        table = table[table.kept].sort_values(
-            ["own", "score"], ascending=[False, True], kind="stable"
-        )
-        return table.assign(own=table.own | ~table.own.any(), weight=1 / table.discount)
+        table = self.sources
+        own, kept = own | table.regime.to_numpy(), table.kept.to_numpy()
+        order = np.lexsort((table.score.to_numpy(), ~own))
+        order = order[kept[order]]
+        columns = {"own": (own | ~own.any())[order], "weight": 1 / table.discount.to_numpy()[order]}
+        return pd.DataFrame(columns, table.index[order])
 
 
 def screen(pool: Pool, own: Mask) -> Screening:

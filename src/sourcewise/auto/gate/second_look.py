@@ -11,13 +11,13 @@ import numpy as np
 from sourcewise.auto.gate.consensus import LEAST_SPREAD, Fits
 from sourcewise.auto.learners.link import Link
 from sourcewise.core.curves import Curves
-from sourcewise.core.moments import Array, Mask, Moments
+from sourcewise.core.moments import Array, Index, Mask, Moments
 from sourcewise.core.pool import Pool
 from sourcewise.core.ridge import ridge, ridge_towards
 
-ROWS = 40_000
-FEWEST_ROWS = 64
-FOLDS = 16
+ROWS = 10_000
+FEWEST_ROWS = 48
+FOLDS = 12
 CURVE_PENALTY = 10.0
 """In rows."""
 FURTHER = 0.2
@@ -26,18 +26,21 @@ DEPENDENCE = 2.0
 """A source's rows are seldom independent, so chance counts this many times over."""
 
 
-def second_look(fits: Fits, passed: Mask, plausible: Mask) -> Callable[[Mask], Array]:
+def second_look(
+    fits: Fits, passed: Mask, plausible: Mask, suspects: Mask
+) -> Callable[[Mask], Array]:
     """From the sources that agree, to the norm of each one's z-scores for offset, slope and noise.
 
     The spread between sources is a plain deviation, so a long tail of sound ones widens it.
     """
-    moments, rows = predicted_and_real(fits.pool, plausible | beyond(fits.pool, passed))
+    moments, rows = predicted_and_real(fits.pool, plausible | beyond(fits.pool, passed), suspects)
+    sizes = np.array([len(source.y) for source in fits.pool.sources])
     offset, signal = moments.mean[:, 1] - moments.mean[:, 0], moments.variances[:, 0] + 1e-9
     slope = moments.covariance[:, 0, 1] / signal
     noise = (moments.variances[:, 1] - slope**2 * signal).clip(1e-9)
 
     def median(values: Array) -> float:
-        return float(np.quantile(values, 0.5, weights=rows * passed, method="inverted_cdf"))
+        return float(np.quantile(values, 0.5, weights=sizes * passed, method="inverted_cdf"))
 
     usual, wobble = (
         median(offset**2 + noise + (slope - 1) ** 2 * signal),
@@ -52,48 +55,56 @@ def second_look(fits: Fits, passed: Mask, plausible: Mask) -> Callable[[Mask], A
     judged = np.array([comparable, comparable & complete, complete & (centred[2] > 0)])
 
     def scores(agreeing: Mask) -> Array:
-        between = np.average(centred**2 - chance, axis=1, weights=rows * agreeing).clip(0)
+        between = np.average(centred**2 - chance, axis=1, weights=sizes * agreeing).clip(0)
         squares = judged * centred**2 / (between[:, None] + DEPENDENCE * chance + LEAST_SPREAD**2)
         return np.sqrt(squares.sum(axis=0) / fits.remoteness).clip(1)
 
     return scores
 
 
-def predicted_and_real(pool: Pool, teachers: Mask) -> tuple[Moments, Array]:
-    """Each source's moments of (prediction, label), by a fit of other `teachers`; and its rows."""
+def predicted_and_real(pool: Pool, teachers: Mask, suspects: Mask) -> tuple[Moments, Array]:
+    """Each source's moments of (prediction, label), by a fit of other `teachers`; and its rows.
+
+    A suspect is judged by its whole sample, and any other source by the rows that it teaches with.
+    """
     most = max(ROWS // len(teachers), FEWEST_ROWS)
-    X, y = (
-        np.concatenate(part)
-        for part in zip(*((s.X[:most], s.y[:most]) for s in pool.sources), strict=True)
+    rows = np.array(
+        [len(s.y[: None if k else most]) for s, k in zip(pool.sources, suspects, strict=True)]
     )
-    rows = np.array([len(source.y[:most]) for source in pool.sources])
-    taught = np.repeat(teachers, rows)
+    X = np.concatenate([s.X[:count] for s, count in zip(pool.sources, rows, strict=True)])
+    y = np.concatenate([s.y[:count] for s, count in zip(pool.sources, rows, strict=True)])
+    taught = np.concatenate(
+        [(np.arange(count) < most) & k for count, k in zip(rows, teachers, strict=True)]
+    )
     link = Link.fit(y[taught], logarithm=True)
     z = link.forward(y if link.floor is None else y.clip((y[taught].min() + link.floor) / 2))
-    slopes, intercept = ridge(Moments.of(np.column_stack([X, z])[taught]), 1 / taught.sum())
-    line = X[taught] @ slopes
-    curves = Curves.chosen(
-        X[taught], slopes / (line.std() or 1.0), z[taught] - line - intercept, np.ones_like(line)
+    by_level = np.argsort(np.bincount(pool.families, pool.moments.mean[:, -1]), kind="stable")
+    fold = np.repeat(np.argsort(by_level)[pool.families] % FOLDS, rows)
+    pairs = np.column_stack([cross_fitted(X, z, taught, fold), z])
+    return Moments.stack(list(map(Moments.of, np.split(pairs, rows.cumsum()[:-1])))), rows.astype(
+        float
     )
-    tables = np.split(np.column_stack([X, curves.columns(X), z]), rows.cumsum()[:-1])
 
-    fold = (
-        np.argsort(np.argsort(np.bincount(pool.families, pool.moments.mean[:, -1]), kind="stable"))[
-            pool.families
-        ]
-        % FOLDS
+
+def cross_fitted(X: Array, z: Array, taught: Mask, fold: Index) -> Array:
+    """Each row's prediction by a ridge fit with curves, of the `taught` rows in other folds."""
+    slopes, intercept = ridge(Moments.of(np.column_stack([X[taught], z[taught]])), 1 / taught.sum())
+    line = X @ slopes
+    left = (z - line - intercept)[taught]
+    curves = Curves.chosen(
+        X[taught], slopes / (line[taught].std() or 1.0), left, np.ones_like(left)
     )
-    weights = (fold != np.arange(FOLDS)[:, None]) * (teachers + 1e-12) * rows
-    others = Moments.stack(list(map(Moments.of, tables))).mix(
-        weights / weights.sum(axis=1, keepdims=True)
+    wide = np.column_stack([X, curves.columns(X), z])
+    teaching = np.unique(fold[taught])
+    parts = Moments.stack([Moments.of(wide[taught & (fold == number)]) for number in teaching])
+    weights = ((teaching != np.arange(FOLDS)[:, None]) + 1e-12) * np.bincount(fold[taught])[
+        teaching
+    ]
+    penalties = np.where(np.arange(wide.shape[1] - 1) < X.shape[1], 1, CURVE_PENALTY) / len(left)
+    slopes, intercepts = ridge_towards(
+        parts.mix(weights / weights.sum(axis=1, keepdims=True)), penalties, 0.0
     )
-    penalties = np.where(np.arange(tables[0].shape[1] - 1) < X.shape[1], 1, CURVE_PENALTY)
-    slopes, intercepts = ridge_towards(others, penalties / taught.sum(), 0.0)
-    pairs = (
-        np.column_stack([t[:, :-1] @ slopes[f] + intercepts[f], t[:, -1]])
-        for t, f in zip(tables, fold, strict=True)
-    )
-    return Moments.stack(list(map(Moments.of, pairs))), rows.astype(float)
+    return (wide[:, :-1] @ slopes.T + intercepts)[np.arange(len(z)), fold]
 
 
 def alone_in_a_feature(pool: Pool, passed: Mask) -> Mask:

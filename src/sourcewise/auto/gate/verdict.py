@@ -55,7 +55,10 @@ def judge(fits: Fits) -> Verdict:
             break
     threshold = final_threshold(len(set(fits.pool.families)))
     if (scores > threshold).any():
-        first, look = scores, second_look(fits, agreeing, scores <= PLAUSIBLE * threshold)
+        first, look = (
+            scores,
+            second_look(fits, agreeing, scores <= PLAUSIBLE * threshold, scores > 0.8 * threshold),
+        )
         for _ in range(ROUNDS):
             scores = first ** (1 - SECOND_SAY) * np.minimum(first, look(agreeing)) ** SECOND_SAY
             agreeing = agreeing | (scores <= threshold)
