@@ -1,12 +1,11 @@
 """The whole job in one call, on files, frames or a catalog."""
 
-import gc
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sourcewise.core.collector import collector_paused
 from sourcewise.core.paper_settings import PaperSettings
 from sourcewise.estimator import SourceSelectionRegressor
 from sourcewise.prepare.job import Job
@@ -61,7 +60,7 @@ def select(
     """
     fitted = SourceSelectionRegressor(method, model, random_state, shortlist, paper)
     settings, target = fitted._settings(), as_source(target, "the target")
-    with _collector_paused(True):
+    with collector_paused(True):
         found, catalogs, notes = find_with_catalogs(sources, label)
     if isinstance(manifest, str | PathLike):
         listed = as_source(manifest)
@@ -82,7 +81,7 @@ def select(
     checkpoint = None if folder is None else Catalog.create(folder)
     workers = Workers(scheduler, progress)
     scanner = Scanner(workers, [*catalogs, *filter(None, [checkpoint])], checkpoint)
-    with _collector_paused(bool(catalogs)):
+    with collector_paused(bool(catalogs)):
         result = pipeline.run(job, settings, scanner, Stages(folder, workers).run)
     fitted.predictions_ = result.predict_with_gaps(target)[0]  # `notes_` counts the gaps
     names = {str(name): name for name in sources} if isinstance(sources, Mapping) else {}
@@ -93,19 +92,6 @@ def load(path: str | PathLike[str]) -> SourceSelectionRegressor:
     """The fitted estimator that a `model.json` holds. Loading runs no code from the file."""
     result = Result.load(Path(path, "model.json") if Path(path).is_dir() else path)
     return SourceSelectionRegressor(**result.settings)._adopt_tables(result, {})
-
-
-@contextmanager
-def _collector_paused(pause: bool) -> Iterator[None]:
-    """A large pool's listings and summaries hold no cycles, and searching them for any is slow."""
-    pause = pause and gc.isenabled()
-    if pause:
-        gc.disable()
-    try:
-        yield
-    finally:
-        if pause:
-            gc.enable()
 
 
 def _names(names: Iterable[Hashable]) -> list[str]:

@@ -20,6 +20,7 @@ from sklearn.utils import (
 )
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from sourcewise.core.collector import collector_paused
 from sourcewise.core.errors import InputError
 from sourcewise.core.moments import Array
 from sourcewise.core.paper_settings import PaperSettings
@@ -89,8 +90,12 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         self.n_features_in_ = X.shape[1]
         target = None if X_target is None else self._like_training(X_target, "X_target")
         trust = [trust] if isinstance(trust, str | int) else trust
-        job, names = job_of(X, y, groups, target, trust, label if isinstance(label, str) else "y")
-        result = pipeline.run(job, settings, Scanner.in_memory(job.sources, settings.most_sources))
+        label = label if isinstance(label, str) else "y"
+        with collector_paused(settings.model == "ridge"):
+            job, names = job_of(X, y, groups, target, trust, label)
+            result = pipeline.run(
+                job, settings, Scanner.in_memory(job.sources, settings.most_sources)
+            )
         return self._adopt(result, names)
 
     def predict(self, X: Any) -> Array:

@@ -9,8 +9,8 @@ from sourcewise.auto import interval
 from sourcewise.auto.blanks import unseen_margin
 from sourcewise.auto.checks import checks
 from sourcewise.auto.gate.screen import Screening
-from sourcewise.auto.learners.candidates import CANDIDATES
 from sourcewise.auto.learners.lessons import FOLD_ROWS
+from sourcewise.auto.model import Linear
 from sourcewise.auto.panel import Panel
 from sourcewise.auto.parts import Parts
 from sourcewise.auto.splits import Splits
@@ -29,7 +29,7 @@ MUST_BE_TOLD = (
     "no wild labels",
 )
 LEARNING = 0.3
-"""The most that a flexible learner's error is taken to fall, as a power of its rows."""
+"""The most that trees are taken to gain from rows that no fold had, as a power of the rows."""
 IS_PLACEHOLDER = "the target holds one value in it, which looks like a placeholder"
 NOT_NEEDED = "not needed: nearer sources have its rows, or rows enough"
 IS_RARE = "too few source rows have any of the target's levels"
@@ -86,7 +86,7 @@ def expected_error(
         families=len(risks) if panel.grouped else splits.independent,
         later=splits.time is not None,
     )
-    if len(backtest.names) > len(CANDIDATES):  # trees gain from the rows that no fold had
+    if not all(isinstance(member, Linear) for member in trained.model.members):
         low *= min(1.5 * FOLD_ROWS / len(panel.y), 1) ** LEARNING
     return expected, (low, high * unseen_margin(panel, pool.target.whole, rows, errors))
 

@@ -46,7 +46,7 @@ def train(panel: Panel, splits: Splits, parts: Parts, recipe: Recipe, seed: int)
     )
     backtest, prior, weights = blended(learnt, panel, splits, recipe)
     if panel.large:
-        worthwhile = weights[len(recipe.candidates) :] >= WORTH_TRAINING
+        worthwhile = weights[len(learnt[0].names) :] >= WORTH_TRAINING
         learnt = [learnt[0], *compress(learnt[1:], worthwhile)]
         backtest, prior, weights = blended(learnt, panel, splits, recipe)
 

@@ -27,6 +27,8 @@ class Candidate:
 
 
 FIXED = np.inf
+MEAN = Candidate("mean", "pooled", (FIXED, FIXED), anchored=False, prior=0.0)
+"""For features that say little of a new source. A known group has a better one of its own."""
 CANDIDATES = (
     Candidate("pooled ridge", "pooled", (0.01, FIXED), anchored=False, mixed=False),
     Candidate("shrunk ridge", "pooled", (300, FIXED), anchored=False),
@@ -34,7 +36,7 @@ CANDIDATES = (
     Candidate("extrapolated level", "extrapolated", (FIXED, FIXED), anchored=True, prior=2.0),
     Candidate("pooled curves", "pooled", (0.1, 1), anchored=True),
     Candidate("matched curves", "matched", (3, 30), anchored=True, prior=2.0),
-    Candidate("mean", "pooled", (FIXED, FIXED), anchored=False, prior=0.0),
+    MEAN,
 )
 """The first is the yardstick for the others."""
 

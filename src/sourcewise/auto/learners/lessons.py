@@ -15,7 +15,7 @@ from sourcewise.core.moments import Array, Index
 
 FOLD_ROWS = 100_000
 """The most rows that a fold trains on. A third as many tell it when to stop."""
-FADE = 0.3
+FADE = 0.45
 """The power of a row's recency that weighs it: old rows still show the shape of things."""
 
 

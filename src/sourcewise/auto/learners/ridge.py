@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sourcewise.auto.learners.candidates import Candidate, mixtures
+from sourcewise.auto.learners.candidates import MEAN, Candidate, mixtures
 from sourcewise.auto.learners.learner import Learnt
 from sourcewise.auto.model import Linear
 from sourcewise.auto.panel import Panel
@@ -22,6 +22,7 @@ REGIME_GAP = 100.0
 
 
 def learn(panel: Panel, splits: Splits, parts: Parts, candidates: tuple[Candidate, ...]) -> Learnt:
+    candidates = tuple(each for each in candidates if not (panel.grouped and each == MEAN))
     others = ~panel.of_rows("own")[[rows[0] for rows in splits.parts]] & (not panel.grouped)
     gram = parts.gram + REGIME_GAP * np.outer(*2 * [np.append(others, False)])
     kinds = mixtures(gram, parts.worth, splits.stand_ins, splits.allowed)
