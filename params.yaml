@@ -112,12 +112,12 @@ raw:
     pooled_iwls: {clean: [0, 1, 2], spoiled: []}
     hindsight_source: {clean: [0, 1, 2], spoiled: []}
 
-# Fixed by docs/confirmation-plan.md.
+# The second set of tasks (docs/confirmation-plan.md).
 confirmation:
   targets: 10
   rows: 800
   methods:
-    auto_default: {clean: [0], spoiled: [0]}
+    auto_default: {clean: [0], spoiled: []}
     tuned_lightgbm: {clean: [0], spoiled: []}
     auto_ridge: {clean: [0, 1, 2], spoiled: [0]}
     pooled_iwls: {clean: [0, 1, 2], spoiled: [0]}

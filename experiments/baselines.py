@@ -1,5 +1,7 @@
 """What a user of scikit-learn would fit to all the rows, with no selection."""
 
+from typing import Any
+
 import lightgbm
 import numpy as np
 from scipy.special import softmax
@@ -29,5 +31,5 @@ def tuned_lightgbm(X: Array, y: Array, groups: np.ndarray) -> lightgbm.Booster:
     settings |= {"deterministic": True, "force_col_wise": True}
     folds = list(GroupKFold(min(5, len(np.unique(groups)))).split(X, groups=groups))
     stop = lightgbm.early_stopping(50, verbose=False)
-    errors = lightgbm.cv(settings, lightgbm.Dataset(X, y), 2000, folds, callbacks=[stop])
+    errors: Any = lightgbm.cv(settings, lightgbm.Dataset(X, y), 2000, folds, callbacks=[stop])
     return lightgbm.train(settings, lightgbm.Dataset(X, y), len(errors["valid l2-mean"]))

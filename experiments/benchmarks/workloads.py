@@ -33,9 +33,8 @@ class Work:
     groups: np.ndarray
     X_target: Array
 
-    def fit(self, **settings: Any) -> SourceSelectionRegressor:
-        """With the ridge model, unless another is named."""
-        regressor = SourceSelectionRegressor(**{"model": "ridge"} | settings)
+    def fit(self, model: str = "ridge", **settings: Any) -> SourceSelectionRegressor:
+        regressor = SourceSelectionRegressor(model=model, **settings)
         return regressor.fit(self.X, self.y, self.groups, self.X_target)
 
 

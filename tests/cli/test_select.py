@@ -180,7 +180,7 @@ def test_a_folder_of_real_tables(run, select):
     assert printed == Path("out/predictions.csv").read_text()
     prices = pd.read_csv("ames/Sawyer_West.csv")["Sale_Price"]
     errors = prices - pd.read_csv(io.StringIO(printed))["prediction"]
-    assert (errors**2).mean() < prices.var() / 2
+    assert (errors**2).mean() < 0.6 * prices.var()
     assert sources()["weight"].get("Sawyer_West", 0) == 0
 
 

@@ -96,14 +96,14 @@ AUDITS = [
         test_auto,
         "Quadratic and blend",
         "1, 11, 13",
-        "more sources than the embedding has dimensions; up to 9 linear models",
+        "more sources than the embedding has dimensions; up to 9 models",
         "auto.quadratic:matching_objective auto.quadratic:minimise_on_simplex auto.blend:blend",
     ),
     audited(
         test_invariance,
         "Invariance",
         "Algorithm 1; assumption (ii)",
-        "six short tables with a category, missing cells and one spoiled source; the ridge model",
+        "six short tables with a category, missing cells and one spoiled source; the default model",
         ":select :SourceSelectionRegressor.fit",
     ),
     audited(

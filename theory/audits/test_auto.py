@@ -4,11 +4,11 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from sourcewise.auto.backtest import Backtest
 from sourcewise.auto.blend import blend
 from sourcewise.auto.quadratic import matching_objective, minimise_on_simplex
-from sourcewise.core.moments import Moments
 from sourcewise.paper import simplex
-from theory.audits.cases import audit, generators, mixed_sources, on_simplex
+from theory.audits.cases import audit, generators, on_simplex
 
 on_quadratics = audit(
     rng=generators, sources=st.integers(2, 12), rho=st.sampled_from([0.01, 0.1, 2])
@@ -46,16 +46,16 @@ def test_quadratic_is_solved_exactly(rng, sources, rho):
     assert (gaps[1:] <= rates.clip(0) * gaps[:-1] + 1e-7).all()
 
 
-@audit(sources=mixed_sources, rng=generators, models=st.integers(2, 9))
-def test_blend_risk_is_at_most_the_blend_of_risks(sources, rng, models):
-    """The blend is a mixture, its risk from moments is exact, and that is within the bound."""
-    count, features = len(sources.X), sources.X[0].shape[1]
-    slopes, intercepts = rng.normal(size=(models, features)), rng.normal(size=models)
-    stack = Moments.stack([Moments.of(np.column_stack([X, y]), w) for X, y, w in sources.tables])
-    products = stack.error_products(np.array([slopes] * count), np.array([intercepts] * count))
-    shares = blend(products, sources.mixture, np.full(models, 1 / models))
+@audit(rng=generators, sources=st.integers(2, 12), models=st.integers(2, 9))
+def test_blend_risk_is_at_most_the_blend_of_risks(rng, sources, models):
+    """The blend is a mixture, its risk from the error products is exact, and within the bound."""
+    stand_in = np.repeat(np.arange(sources), rng.integers(1, 30, sources))
+    predictions, y = rng.normal(size=(len(stand_in), models)), rng.normal(size=len(stand_in))
+    importance = rng.uniform(0.1, 1, sources)
+    backtest = Backtest(models * [""], predictions, y, stand_in, np.arange(sources), importance)
+    shares = blend(backtest.products, importance, np.full(models, 1 / models))
 
     assert on_simplex(shares)
-    of_blend = sources.risks(shares @ slopes, shares @ intercepts)
-    assert_allclose(products @ shares @ shares, of_blend)
-    assert (of_blend <= shares @ list(map(sources.risks, slopes, intercepts)) + 1e-9).all()
+    of_blend = backtest.risks(predictions @ shares)
+    assert_allclose(backtest.products @ shares @ shares, of_blend, atol=1e-9)
+    assert (of_blend <= shares @ list(map(backtest.risks, predictions.T)) + 1e-9).all()

@@ -77,6 +77,6 @@ CLAIMS = [
         hypotheses="squared loss; shares are non-negative and sum to 1",
         steps=[two_models(), *over_models(), over_rows()],
         assumed="Induction over models and over rows. A blend may still lose to its best member.",
-        covers=["auto.blend:blend", "core.moments:Moments.error_products"],
+        covers=["auto.blend:blend", "auto.backtest:Backtest.risks"],
     )
 ]

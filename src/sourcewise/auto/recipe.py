@@ -9,13 +9,15 @@ from sourcewise.auto.gate.screen import Screening, screen
 from sourcewise.auto.learners.candidates import CANDIDATES, Candidate
 from sourcewise.auto.learners.learner import Learner
 from sourcewise.auto.learners.regressor import Regressor
-from sourcewise.auto.learners.trees import Trees
+from sourcewise.auto.learners.trees import BoostedTrees
 from sourcewise.core.moments import Mask
 from sourcewise.core.pool import Pool
 
-SMOOTH = Trees("smooth trees", starts=True, logarithm=False, centred=False, randomised=True)
-SHARP = Trees("sharp trees", starts=False, logarithm=True, centred=True, randomised=False)
-RELATIVE = Trees("relative trees", starts=True, logarithm=True, centred=True, randomised=True)
+SMOOTH = BoostedTrees("smooth trees", starts=True, logarithm=False, centred=False, randomised=True)
+SHARP = BoostedTrees("sharp trees", starts=False, logarithm=True, centred=True, randomised=False)
+RELATIVE = BoostedTrees(
+    "relative trees", starts=True, logarithm=True, centred=True, randomised=True
+)
 TREES = (SMOOTH, SHARP, RELATIVE)
 """They are unlike, so that their errors are too."""
 

@@ -23,8 +23,8 @@ from sourcewise.core.moments import Array
 
 RIDGE_PRIOR = 0.4
 """The weight that the ridge fits start with together, beside 1 for any other learner."""
-WORTH_TRAINING = 0.15
-"""The least weight for which a flexible learner is trained on a large panel."""
+WORTH_TRAINING = 1 / 3
+"""The least weight for which a flexible learner is trained on a large panel, the best aside."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,8 @@ def train(panel: Panel, splits: Splits, parts: Parts, recipe: Recipe, seed: int)
     )
     backtest, prior, weights = blended(learnt, panel, splits, recipe)
     if panel.large:
-        worthwhile = weights[len(learnt[0].names) :] >= WORTH_TRAINING
+        flexible = weights[len(learnt[0].names) :]
+        worthwhile = flexible >= min(WORTH_TRAINING, flexible.max(initial=0))
         learnt = [learnt[0], *compress(learnt[1:], worthwhile)]
         backtest, prior, weights = blended(learnt, panel, splits, recipe)
 

@@ -58,12 +58,6 @@ class Moments:
         """As `mix`, but without the spread between the members' means."""
         return type(self)(mixture @ self.mean, np.tensordot(mixture, self.covariance, 1))
 
-    def error_products(self, coefficients: Array, intercepts: Array) -> Array:
-        """The exact mean product of the errors of each pair of fits, which are rows."""
-        residuals = np.concatenate([coefficients, -np.ones_like(intercepts)[..., None]], axis=-1)
-        bias = residuals @ self.mean[..., None] + intercepts[..., None]
-        return residuals @ self.covariance @ residuals.mT + bias * bias.mT
-
     def risks(self, coefficients: Array, intercepts: Array) -> Array:
         """The risk of each fit (columns) on each member of the stack (rows)."""
         residuals = np.column_stack([coefficients, -np.ones_like(intercepts)])

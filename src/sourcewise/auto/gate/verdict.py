@@ -13,10 +13,8 @@ from sourcewise.auto.gate.second_look import second_look
 from sourcewise.core.moments import Array, Mask
 
 ROUNDS = 3
-SECOND_SAY = 0.75
-"""The second look's power in a score, beside the first's."""
-PLAUSIBLE = 1.5
-"""In thresholds: the sources that the second look learns from, and that so vouch for their like."""
+ALIKE = 1.1
+"""The usual source's error under the others' line, over its own, below which one line suits all."""
 NEARNESS = (0.5, 0.85, 0.95)
 """How much nearer to the target than the majority's nearest a group must be, by its families."""
 TRUSTED_NEARNESS = 1.3
@@ -55,12 +53,10 @@ def judge(fits: Fits) -> Verdict:
             break
     threshold = final_threshold(len(set(fits.pool.families)))
     if (scores > threshold).any():
-        first, look = (
-            scores,
-            second_look(fits, agreeing, scores <= PLAUSIBLE * threshold, scores > 0.8 * threshold),
-        )
+        first, alike = scores, np.median(departure.risk / fits.noise) < ALIKE
+        look = second_look(fits, scores / threshold, agreeing, bool(alike))
         for _ in range(ROUNDS):
-            scores = first ** (1 - SECOND_SAY) * np.minimum(first, look(agreeing)) ** SECOND_SAY
+            scores = look(agreeing, first)
             agreeing = agreeing | (scores <= threshold)
         threshold = max(threshold, float(np.median(scores)))
         agreeing = scores <= threshold

@@ -15,6 +15,7 @@ from sourcewise.core.moments import Array, Index
 
 FOLD_ROWS = 100_000
 """The most rows that a fold trains on. A third as many tell it when to stop."""
+CENTRED_ROWS = 300_000
 FADE = 0.45
 """The power of a row's recency that weighs it: old rows still show the shape of things."""
 
@@ -28,6 +29,8 @@ class Examples:
     left: Array
     """The labels through the link, less `start`."""
     weights: Array
+    plain: float
+    """The additive fit's MSE on these rows, through the link."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,19 @@ class Lessons:
         return folds
 
     def final(self) -> tuple[Inputs, Examples]:
-        """The inputs for the target, and every row of the panel."""
-        inputs, examples = self._learn(np.arange(len(self.panel.y)), self.panel.cells[:])
+        """The inputs for the target, and the rows of the final fit."""
+        rows = self.final_rows
+        whole = len(rows) == len(self.panel.y)
+        inputs, examples = self._learn(rows, self.panel.cells[slice(None) if whole else rows])
         target = self.panel.target.scored.numbers[self.centred]
         means = table_means(target, np.zeros(target.shape[1], int))[:, 0]
         return inputs.model_copy(update={"means": means.tolist()}), examples
+
+    @property
+    def final_rows(self) -> Index:
+        """All of them, unless centring doubles the width of a large panel."""
+        rows = np.arange(len(self.panel.y))
+        return thinned(rows, CENTRED_ROWS) if self.centred else rows
 
     def score(self, held: list[Examples], predictions: list[Array]) -> tuple[Link, Array]:
         """From predictions of `left`: the link without its bias, and the stand-ins' labels."""
@@ -66,15 +77,18 @@ class Lessons:
         held_out[rows] = link.back(z)
         return link, held_out[np.concatenate(self.splits.scored)]
 
-    def weights(self, rows: Index | slice) -> Array:
+    def weights(self, rows: Index) -> Array:
         weights = self.panel.of_rows("weight")[rows] * self.splits.recency(rows) ** FADE
         return (weights / weights.mean()).round(3)
 
     @property
     def shares(self) -> Array:
         """Of the panel's sources in the final fit's weight."""
-        weights = self.weights(slice(None))
-        return np.bincount(self.panel.source, weights) / weights.sum()
+        rows = self.final_rows
+        weights = self.weights(rows)
+        return (
+            np.bincount(self.panel.source[rows], weights, len(self.panel.sources)) / weights.sum()
+        )
 
     def _learn(self, rows: Index, cells: Cells) -> tuple[Inputs, Examples]:
         panel, z = self.panel, self.link.forward(self.panel.y[rows])
@@ -87,5 +101,6 @@ class Lessons:
     def _examples(self, inputs: Inputs, rows: Index, cells: Cells, lines: Array) -> Examples:
         means = table_means(cells.scored.numbers[self.centred], self.panel.source[rows])
         X, start = inputs.matrix(cells, lines, means)
-        left = (self.link.forward(self.panel.y[rows]) - start).round(DIGITS)
-        return Examples(rows, X, start, left, self.weights(rows))
+        z, weights = self.link.forward(self.panel.y[rows]), self.weights(rows)
+        plain = float(np.average((z - lines.sum(axis=0)) ** 2, weights=weights))
+        return Examples(rows, X, start, (z - start).round(DIGITS), weights, plain)

@@ -1,6 +1,7 @@
 """Boosted trees, with as many rounds as held-out rows gain from."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +22,9 @@ from sourcewise.core.moments import Array
 MOST_ROUNDS, MOST_RANDOMISED = 1_000, 300
 """A truth that takes more random splits than that is one for chosen splits."""
 PATIENCE = 15
-LEAST_GAIN = 1e-4
+TRIAL_ROUNDS = 80
+"""Trees that have not caught up with the additive fit by then are not what the label needs."""
+LEAST_GAIN = 5e-4
 """The share of the held-out error by which a round must lower it."""
 MORE_ROUNDS = 0.5
 """The final fit has more rows than a fold, and takes more rounds by this power of the ratio."""
@@ -30,7 +33,6 @@ CENTRED_WORTH = 0.7
 BOOSTING = {
     "learning_rate": 0.1,
     "feature_fraction": 0.8,
-    "bin_construct_sample_cnt": 10_000,
     "deterministic": True,
     "force_col_wise": True,
     "verbose": -1,
@@ -38,7 +40,7 @@ BOOSTING = {
 
 
 @dataclass(frozen=True)
-class Trees:
+class BoostedTrees:
     name: str
     starts: bool
     """Whether they start from the additive fit, and so can follow a trend, or from a constant."""
@@ -59,8 +61,8 @@ class Trees:
             for train, held in zip(trains, helds, strict=True)
         ]
         most = MOST_RANDOMISED if self.randomised else MOST_ROUNDS
-        rounds = best_rounds(boosters, np.array([len(held.rows) for held in helds]), most)
-        growth = max(len(panel.y) / np.mean([len(train.rows) for train in trains]), 2)
+        rounds = best_rounds(boosters, helds, most)
+        growth = max(len(lessons.final_rows) / np.mean([len(train.rows) for train in trains]), 2)
         predictions = []
         for booster, train, held in zip(boosters, trains, helds, strict=True):
             booster.best_iteration = rounds
@@ -95,6 +97,7 @@ class Trees:
         worth, first = np.ones(train.X.shape[1]), len(layout.categories) + len(layout.numbers)
         worth[first : first + len(lessons.centred)] = CENTRED_WORTH
         settings = BOOSTING | {
+            "bin_construct_sample_cnt": max(rows // 5, 10_000),
             "extra_trees": self.randomised,
             "feature_contri": worth.tolist(),
             "max_bin": int(np.clip(np.sqrt(rows), 127, 511)),
@@ -115,16 +118,17 @@ class Trees:
         return booster if held is None else booster.add_valid(dataset(held, reference=data), "held")
 
 
-def best_rounds(boosters: list[Any], sizes: Array, most: int) -> int:
+def best_rounds(boosters: list[Any], helds: Sequence[Examples], most: int) -> int:
     """Grow the folds together, until their held-out error no longer falls."""
-    best, least = 1, np.inf
+    sizes = np.array([len(held.rows) for held in helds])
+    best, least, plain = 1, np.inf, sizes @ [held.plain for held in helds]
     for rounds in range(1, most + 1):
         for booster in boosters:
             booster.update()
         error = sizes @ [booster.eval_valid()[0][2] for booster in boosters]
         if error < least * (1 - LEAST_GAIN):
             best, least = rounds, error
-        if rounds >= best + PATIENCE:
+        if rounds >= best + PATIENCE or (rounds >= TRIAL_ROUNDS and least > plain):
             break
     return best
 
