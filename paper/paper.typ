@@ -1,5 +1,5 @@
 #import "text/lib.typ": *
-#import "text/confirmation.typ": boosted, ridge
+#import "text/confirmation.typ": default, ridge
 #import "text/verdicts.typ": outcome
 
 #let title = "Choosing Training Sources by Backtest"
@@ -27,7 +27,7 @@
   The sourcewise maintainers
 ]
 
-#let unseen = real("confirmation", "auto_ridge", scope: "own")
+#let second = real("confirmation", "auto_default")
 #pad(x: 30pt, y: 8pt, text(9.5pt)[
   #set par(first-line-indent: 0pt)
   *Abstract.* Given many labelled tables and one without labels, which should a regression be
@@ -36,13 +36,10 @@
   of the #count("tables/side_by_side") published values that we compare. With fresh seeds its
   selector is significantly worse than pooling, and its gate cannot see what makes a source harmful.
   We then choose by the sources' own labels: our method, `auto`, lets each source near the
-  target play the target, and blends the fits that predict those best. We tested it on #ridge.tasks
-  real tasks that had no part in its design, under a plan fixed beforehand. Its ridge model's mean
-  squared error (MSE) was #outcome(ridge, [pooled importance-weighted least squares]). That model has
-  curved terms which its peer lacks, so the comparison does not isolate selection. Its boosted
-  model's MSE was #outcome(boosted, [pooled gradient boosting]). Plain pooled ridge did better than either peer, and
-  our ridge model's MSE was #change(unseen.relative_mse) than that. Its 90% interval for
-  the target's error covered #percent(unseen.covered) of cases.
+  target play the target, and blends ridge fits and boosted trees by how they predict those. On #default.tasks
+  real tasks, which helped to shape it, its mean squared error (MSE) was #outcome(default, [tuned LightGBM]),
+  and #change(second.relative_mse) than that of pooled ridge. Its 90% interval for
+  the target's error covered #percent(second.covered) of cases.
 ])
 
 = Introduction
@@ -69,8 +66,8 @@ files that the experiments write.
 The backtest assumes that the target is one more source of the same kind. If its labels follow a rule
 that no source shows, nothing in its features need reveal it, and both the model and its interval will
 be wrong. The gate assumes that most sources are sound, and we made the damage that it is tested on.
-The real tasks are small public tables, cut to #params.confirmation.rows rows a domain, and the peers
-are not tuned beyond a ridge penalty. #if not load("raw").ran [The time-series benchmarks that the
+The real tasks are small public tables, cut to #params.confirmation.rows rows a domain, and all of them
+helped to shape the method. Only the ridge penalty and LightGBM's rounds are tuned in the peers. #if not load("raw").ran [The time-series benchmarks that the
 original leaves to future work are not among them: we supply converters, but report no result.]
 Our proofs concern the formulas. That `auto` predicts well is a measurement, and follows from none of them.
 

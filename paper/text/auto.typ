@@ -7,20 +7,19 @@ The weights in the original's score are set by hand, and nothing in a run checks
 source's, treat it as the target, and any way of fitting can be scored. `auto` is built on that.
 
 + *Gate.* A source is rejected if its labels depart from the others' consensus, in offset, slope, noise
-  or misfit, by far more than sources usually do, and discounted as it nears that threshold. A dissenting
-  minority is kept when the target clearly belongs with it.
-+ *Candidates.* A few ridge fits run from plain pooling to the nearest sources alone, most with
-  less weight on noisy sources. The narrowest
+  or misfit, by far more than sources usually do, both under a linear fit and under a curved one on a scale
+  where effects can multiply. A dissenting minority is kept when the target clearly belongs with it.
++ *Learners.* A few ridge fits run from plain pooling to the nearest sources alone. The narrowest
   mixture minimises $"MMD"^2 + rho sum_k pi_k^2 slash "ESS"_k$, which unlike eq 11 is strongly convex.
-  Some candidates add curved terms, namely hinges and products of features. The boosted model adds the
-  prediction of gradient-boosted trees.
-+ *Backtest.* Each source near the target plays the target in turn. The candidates are blended with
-  the weights that predict those stand-ins best, and density ratios are applied only if held-out
-  sources show a gain.
+  Some add curved terms, namely hinges and products of features. The default model adds three kinds of
+  gradient-boosted trees, two of which also see each number less its mean in the row's own table.
++ *Backtest.* Each source near the target plays the target in turn, and meets what the target will: later
+  dates, known groups, and its share of blanks and unseen levels. The blend starts from fixed weights, and
+  moves from them as far as those stand-ins agree.
 + *Interval.* Each stand-in is scored again by a blend that it did not help to choose. Those errors
   give a 90% interval for the target's MSE.
 
-So `auto`'s ridge model is not linear in the features, while pooled ridge and pooled IWLS are. Part of
+So even `auto`'s ridge model is not linear in the features, while pooled ridge and pooled IWLS are. Part of
 its gain over them comes from the curved terms and not from selection; @parts-section shows how much.
 
 == Synthetic settings
@@ -41,7 +40,7 @@ quadratic truth and no harmful source. @synthetic and @synthetic-figure give the
 #versus("pooled_ridge"). Against the oracle's single source it is #versus("oracle"). The full
 algorithm, against pooled IWLS, is #versus("pooled_iwls", method: "paper").
 
-The curved terms of `auto` can
+The curves and trees of `auto` can
 express much of D's truth, which no baseline can, so D is no test of selection. These settings and seeds also
 helped to shape the method. Its interval covers #span(settings.map(s => fresh(s, "auto", "covered")), percent)
 of the tasks in a setting, at a mean width of
@@ -71,7 +70,7 @@ for the published selector, #score("paper") for the full algorithm, #score("pool
 IWLS and #score("skada_kliep") with skada's KLIEP weights @skada. It is #score("auto_ridge") for `auto`'s
 ridge model, which loses to pooled ridge on #if lost.len() == 0 [no task] else {
   listed(lost.map(r => raw(r.task)))
-}. Pooled boosting has #score("pooled_boosting"), and `auto`'s boosted model #score("auto_boosted").
+}. Pooled boosting has #score("pooled_boosting"), and `auto`'s default model #score("auto_default").
 
 #plot(7)[Top: each development task (dots) and their geometric mean (bar). Bottom: checks of the other
   figures at their printed size, and of every data set. A failure would show as a cross and stop the
@@ -95,11 +94,10 @@ ridge model, which loses to pooled ridge on #if lost.len() == 0 [no task] else {
   no_curves: "Linear candidates only",
   no_matching: "No mixture matched to the target",
   no_extrapolation: "No extrapolated mixture",
-  no_precision: "Noisy sources count in full",
-  no_doubt: "No discount near the threshold",
+  no_own_levels: "No source has a level of its own",
+  no_doubt: "No discount for doubt or noise",
   no_gate: "Every source is kept",
-  no_ratios: "No density ratios",
-  no_backtest: "An even blend",
+  no_backtest: "The fixed blend",
   no_blend: "The best candidate alone",
 )
 #let idle = variants.filter(r => r.variant != "full" and r.clean <= full.clean)
@@ -111,9 +109,6 @@ ridge model, which loses to pooled ridge on #if lost.len() == 0 [no task] else {
 ] else if full.clean < 1 and straight.clean >= 1 [Those candidates therefore account for all of the gain.]
 They also share their slopes between sources, and the ablation does not part the two effects.
 In setting D, removing them takes the MSE from #fixed(full.D) to #fixed(straight.D).
-We made setting E, a narrow target off the centre of alike sources, as a case where density ratios
-should pay: without them its MSE goes from #fixed(full.E, digits: 4) to
-#fixed(row("tables/parts", variant: "no_ratios").E, digits: 4).
 #if idle.len() > 0 [On clean development tasks, the full method does no better than
   #listed(idle.map(r => ["#lower(words(r.variant))"])).]
 
@@ -123,5 +118,5 @@ should pay: without them its MSE goes from #fixed(full.E, digits: 4) to
     spoiled sources, and target MSE in the synthetic settings, on the published seeds. A dash was not run.],
   ([Variant], "variant", words), ([Change], "change"),
   ([Clean], "clean", fixed), ([Spoiled], "spoiled", fixed),
-  ..(settings + ("E",)).map(s => (s, s, fixed.with(digits: 4))),
+  ..settings.map(s => (s, s, fixed.with(digits: 4))),
 ) <parts>

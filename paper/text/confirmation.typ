@@ -1,42 +1,38 @@
 #import "lib.typ": *
 #import "verdicts.typ": report
 #let ridge = row("confirmation/hypotheses", method: "auto_ridge")
-#let boosted = row("confirmation/hypotheses", method: "auto_boosted")
+#let default = row("confirmation/hypotheses", method: "auto_default")
 
-= Confirmation on unseen tasks
+= A second set of tasks
 
-A method tuned on some tasks must be judged on others. We chose #ridge.tasks further data sets by their
-shape alone, and committed the tasks, the defaults and two hypotheses before any method ran on them.
-Of these, #spelt(count("confirmation/datasets", split: "calendar")) are time series, scored only on dates later than any
-row that the method sees. The task is the unit, because its targets share their sources. Each hypothesis
+We chose #ridge.tasks further data sets by their shape alone, to confirm an earlier form of the method.
+They have since helped to shape it, so their figures are optimistic too, and the tests below describe and
+do not confirm. Of these tasks, #spelt(count("confirmation/datasets", split: "calendar")) are time series, scored only on dates later than any
+row that the method sees. The task is the unit, because its targets share their sources. Each comparison
 gets a two-sided Wilcoxon test on the tasks' log ratios of MSE, with Holm's correction over the two.
 @forest and @confirmation show every task.
 
+*The default model.* #report(default, [LightGBM, with its rounds tuned on held-out sources])
+
 *The ridge model.* #report(ridge, [pooled IWLS])
 
-*The boosted model.* #report(boosted, [pooled gradient boosting]) Both sides of this comparison can fit
-curves, so it is the stricter test.
-
-#let over-ridge(method) = real("confirmation", method, scope: "own").relative_mse
-#let above-ridge = rows("confirmation/tasks", scope: "own", method: "auto_ridge", spoiled: false).filter(
+#let over-ridge(method) = real("confirmation", method).relative_mse
+#let above-ridge = rows("confirmation/tasks", scope: "shared", method: "auto_default", spoiled: false).filter(
   r => r.relative_mse > 1,
 )
-*Against plain pooling.* #given(over-ridge("pooled_iwls") > 1 and over-ridge("pooled_boosting") > 1)Both
-planned peers did worse here than pooled ridge, at #fixed(over-ridge("pooled_iwls")) and
-#fixed(over-ridge("pooled_boosting")) times its MSE. Our gain over that simplest baseline is therefore smaller:
-#fixed(over-ridge("auto_ridge")) times its MSE for the ridge model and #fixed(over-ridge("auto_boosted")) for the
-boosted one, where the development tasks gave #fixed(real("real", "auto_ridge", scope: "own").relative_mse) and
-#fixed(real("real", "auto_boosted", scope: "own").relative_mse). The ridge model loses to pooled ridge on
+*Against plain pooling.* Relative to pooled ridge, the MSE is #fixed(over-ridge("pooled_iwls")) for pooled IWLS,
+#fixed(over-ridge("tuned_lightgbm")) for tuned LightGBM, #fixed(over-ridge("auto_ridge")) for our ridge model and
+#fixed(over-ridge("auto_default")) for our default. The default loses to pooled ridge on
 #listed(above-ridge.map(r => [#raw(r.task) (#fixed(r.relative_mse))])).
 
-#plot(9)[The two hypotheses, task by task. A bar to the left of the dashes is a win, and one to the
+#plot(9)[The two comparisons, task by task. A bar to the left of the dashes is a win, and one to the
   right a loss. The diamond is the geometric mean, with its 95% interval.] <forest>
 #tabulate(
   load("tables/confirmation"),
-  [The confirmation tasks: the ridge model's MSE over pooled IWLS's, and the boosted model's over pooled
-    boosting's. Losses are in bold.],
+  [The second set: the ridge model's MSE over pooled IWLS's, and the default model's over tuned
+    LightGBM's. Losses are in bold.],
   ([Task], "task", raw), ([Label, by domain], "description"), ([Domains], "domains", str),
-  ..(([Ridge], "auto_ridge"), ([Boosted], "auto_boosted")).map(
+  ..(([Ridge], "auto_ridge"), ([Default], "auto_default")).map(
     column => (..column, x => if x > 1 { strong(fixed(x)) } else { fixed(x) }),
   ),
 ) <confirmation>
@@ -48,10 +44,9 @@ boosted one, where the development tasks gave #fixed(real("real", "auto_ridge", 
 #let (hardest, share) = ours.pairs().filter(
   ((key, value)) => key.starts-with("caught_") and value != none,
 ).sorted(key: pair => pair.last()).first()
-Spoiled sources and coverage are secondary outcomes, described and not tested. We damaged a fifth of the
-sources, each in one of the ways named in @secondary. On the confirmation tasks that multiplies the MSE
-of pooled ridge by #two(spoiled("pooled_ridge").over_own_clean), of pooled boosting by
-#two(spoiled("pooled_boosting").over_own_clean), and of `auto`'s ridge model by #two(ours.over_own_clean)
+We damaged a fifth of the
+sources, each in one of the ways named in @secondary. On the second set that multiplies the MSE
+of pooled ridge by #two(spoiled("pooled_ridge").over_own_clean), and that of `auto`'s ridge model by #two(ours.over_own_clean)
 (@spoiled). The gate rejects #percent(ours.caught) of the spoiled sources and
 #percent(ours.wrongly_rejected) of the sound ones. It does worst on the damage
 "#lower(words(hardest.trim("caught_", at: start)))", of which it catches #percent(share).
@@ -71,9 +66,9 @@ of pooled ridge by #two(spoiled("pooled_ridge").over_own_clean), of pooled boost
 #let least = rows("confirmation/tasks", scope: "own", method: "auto_ridge", spoiled: false).sorted(
   key: r => r.covered,
 ).first()
-On clean confirmation tasks the ridge model's 90% interval holds the target's MSE in #percent(covered)
-of cases, which is #if covered < 0.9 [short of] else [no less than] its nominal level, and the boosted
-model's in #percent(real("confirmation", "auto_boosted", scope: "own").covered) (@coverage). That is an average over
+On the clean second set the ridge model's 90% interval holds the target's MSE in #percent(covered)
+of cases, which is #if covered < 0.9 [short of] else [no less than] its nominal level, and the default
+model's in #percent(real("confirmation", "auto_default", scope: "own").covered) (@coverage). That is an average over
 tasks, and no promise for any one: the lowest is #percent(least.covered), on #raw(least.task).
 
 #plot(10)[The ridge model's gate, by kind of damage (left), and its interval's coverage on each task

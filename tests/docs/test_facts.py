@@ -49,18 +49,17 @@ def test_the_command_has_the_library_s_defaults():
 
 
 @pytest.mark.parametrize("page", ["results.md", "../README.md"])
-@pytest.mark.parametrize("method", ["auto_ridge", "auto_boosted"])
+@pytest.mark.parametrize("method", ["auto_ridge", "auto_default"])
 def test_the_headline_figures_are_the_confirmation_s(page, method):
     results = DOCS.parent / "experiments/results/confirmation"
     test = pd.read_csv(results / "hypotheses.csv").set_index("method").loc[method]
     summary = pd.read_csv(results / "summary.csv").set_index(["scope", "method", "spoiled"])
-    clean, spoiled = (summary.loc["own", method, damage] for damage in (False, True))
+    clean = summary.loc["own", method, False]
     figures = [
         f"{test.mse_ratio:.3f}",
         f"{test.wins} of {test.tasks}",
         f"{clean.relative_mse:.3f}",
         f"{clean.covered:.1%}",
-        f"{spoiled.over_own_clean:.3f}",
     ]
     text = (DOCS / page).read_text("utf-8")
     assert [figure for figure in figures if f"| {figure} " not in text] == []

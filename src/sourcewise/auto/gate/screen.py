@@ -47,6 +47,7 @@ def screen(pool: Pool, own: Mask) -> Screening:
         "",
     )
     excused = own | regime | trusted
+    factors = np.where(excused, 1, discount(fits, verdict))
     columns = {
         "kept": verdict.passed | excused,
         "reason": [
@@ -55,7 +56,8 @@ def screen(pool: Pool, own: Mask) -> Screening:
         ],
         "gate": verdict.scores,
         "score": between[-1, :-1],
-        "discount": np.where(excused, 1, discount(fits, verdict)),
+        "discount": factors,
+        "variance": fits.noise * factors,
         "regime": regime,
     }
     return Screening(pd.DataFrame(columns, pd.Index(pool.names, name="source")), verdict.threshold)
@@ -71,6 +73,7 @@ def keep_all(pool: Pool, own: Mask) -> Screening:
         "gate": 0.0,
         "score": score,
         "discount": 1.0,
+        "variance": Fits(pool).noise,
         "regime": False,
     }
     return Screening(pd.DataFrame(columns, pd.Index(pool.names, name="source")), np.inf)
