@@ -1,9 +1,5 @@
 """The default method: gate the sources, backtest learners on those kept, and blend the learners."""
 
-from itertools import compress
-
-import numpy as np
-
 from sourcewise.auto.blanks import blanked
 from sourcewise.auto.checks import features_in_reach
 from sourcewise.auto.findings import findings
@@ -12,7 +8,7 @@ from sourcewise.auto.groups import History, own_history
 from sourcewise.auto.panel import gather
 from sourcewise.auto.parts import parts_of
 from sourcewise.auto.placeholders import placeholders
-from sourcewise.auto.reach import out_of_reach, unsure
+from sourcewise.auto.reach import beyond_reach
 from sourcewise.auto.recipe import Recipe
 from sourcewise.auto.splits import split
 from sourcewise.auto.training import train
@@ -35,9 +31,8 @@ def fit(
     pool: Pool, screening: Screening, history: History, recipe: Recipe, settings: Settings
 ) -> Selection:
     kept = pool.only(screening.sources.kept.to_numpy())
-    fillers, far = placeholders(kept), out_of_reach(kept)
-    muted = far & unsure(kept) if far.any() else far
-    unused = [*fillers, *compress(pool.numbers, muted)]
+    fillers, (far, muted) = placeholders(kept), beyond_reach(kept)
+    unused = [*fillers, *muted]
     few_rows_do = not (recipe.flexible or history.key or pool.many_levels)
 
     panel = gather(pool, screening.ranked(history.own), unused, history.key, few_rows_do)
@@ -46,11 +41,8 @@ def fit(
     parts = parts_of(panel, splits)
     trained = train(panel, splits, parts, recipe, settings.random_state)
 
-    real = [key not in fillers for key in pool.numbers]
     reach = features_in_reach(
-        *(
-            list(compress(pool.numbers.values(), mask[: len(real)] & np.array(real, bool)))
-            for mask in (far, muted)
-        )
+        [pool.numbers[key] for key in far if key not in fillers],
+        [pool.numbers[key] for key in muted if key not in fillers],
     )
     return findings(pool, screening, panel, splits, parts, trained, fillers, reach)

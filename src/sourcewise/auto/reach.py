@@ -1,5 +1,7 @@
 """Features on which the target lies far beyond every source."""
 
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,13 @@ FAR = 8.0
 """In the pooled sources' deviations."""
 SURE = 4.0
 """In standard errors."""
+
+
+def beyond_reach(pool: Pool) -> tuple[list[str], list[str]]:
+    """The keys of the numbers that are out of reach, and of those of them with no clear effect."""
+    far = out_of_reach(pool)
+    muted = far & unsure(pool) if far.any() else far
+    return list(compress(pool.numbers, far)), list(compress(pool.numbers, muted))
 
 
 def out_of_reach(pool: Pool) -> NDArray[np.bool_]:

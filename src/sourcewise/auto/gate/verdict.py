@@ -43,15 +43,15 @@ def judge(fits: Fits) -> Verdict:
 
     If any source fails, a second look may lower the scores.
     """
-    agreeing = fits.core()
+    agreeing, families = fits.core(), len(set(fits.pool.families))
     for _ in range(ROUNDS):
         departure = fits.departure(agreeing)
         scores = np.linalg.norm(departure.scores, axis=0)
-        threshold = max(threshold_for(len(set(fits.pool.families))), float(np.median(scores)))
+        threshold = max(threshold_for(families), float(np.median(scores)))
         previous, agreeing = agreeing, scores <= threshold
         if (previous == agreeing).all():
             break
-    threshold = final_threshold(len(set(fits.pool.families)))
+    threshold = final_threshold(families)
     if (scores > threshold).any():
         first, alike = scores, np.median(departure.risk / fits.noise) < ALIKE
         look = second_look(fits, scores / threshold, agreeing, bool(alike))

@@ -7,13 +7,13 @@ from pydantic import BaseModel, ConfigDict
 
 from sourcewise.auto.cells import Cells
 from sourcewise.auto.learners.effects import Codes, level_effects, outside_effects
+from sourcewise.core.model import BLOCK_ROWS
 from sourcewise.core.moments import Array, Index, Moments
 from sourcewise.core.ridge import ridge
 
 PENALTY = 10.0
 """In rows."""
 FITTED_ROWS = 50_000
-BLOCK_ROWS = 16_384
 
 
 class Additive(BaseModel):
