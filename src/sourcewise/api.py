@@ -39,6 +39,8 @@ def select(
     random_state: int = 0,
     shortlist: int | None = None,
     paper: PaperSettings | dict[str, Any] | None = None,
+    categorical: Iterable[Hashable] | None = None,
+    missing: Any = None,
     scheduler: str | None = None,
     resume: str | PathLike[str] | None = None,
     progress: Progress | None = None,
@@ -54,11 +56,14 @@ def select(
     trust : sources that are always shortlisted and that the gate never rejects.
     manifest, allow_license : a table of each source's licence, and the SPDX ids to allow.
     method, model, random_state, shortlist, paper : as in `SourceSelectionRegressor`.
+    categorical, missing : likewise.
     scheduler : the address of a Dask scheduler, whose workers then read the sources.
     resume : a folder in which finished steps are kept for a later run.
     progress : called with a stage's name, its steps done, and its steps in all.
     """
-    fitted = SourceSelectionRegressor(method, model, random_state, shortlist, paper)
+    fitted = SourceSelectionRegressor(
+        method, model, random_state, shortlist, paper, categorical, missing
+    )
     settings, target = fitted._settings(), as_source(target, "the target")
     with collector_paused(True):
         found, catalogs, notes = find_with_catalogs(sources, label)
@@ -83,7 +88,7 @@ def select(
     scanner = Scanner(workers, [*catalogs, *filter(None, [checkpoint])], checkpoint)
     with collector_paused(bool(catalogs)):
         result = pipeline.run(job, settings, scanner, Stages(folder, workers).run)
-    fitted.predictions_ = result.predict_with_gaps(target)[0]  # `notes_` counts the gaps
+    fitted.predictions_ = result.predict_with_notes(target)[0]  # `notes_` has them
     names = {str(name): name for name in sources} if isinstance(sources, Mapping) else {}
     return fitted._adopt_tables(result, names)
 

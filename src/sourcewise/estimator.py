@@ -1,7 +1,9 @@
 """The scikit-learn estimator."""
 
+import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -25,10 +27,13 @@ from sourcewise.core.errors import InputError
 from sourcewise.core.moments import Array
 from sourcewise.core.paper_settings import PaperSettings
 from sourcewise.core.settings import Settings
-from sourcewise.prepare.arrays import job_of
+from sourcewise.prepare.arrays import NO_GROUPS, column_names, job_of
+from sourcewise.prepare.schema import declared
 from sourcewise.run import pipeline
 from sourcewise.run.result import Result
 from sourcewise.sketch.scanner import Scanner
+from sourcewise.tables.numbers import widened
+from sourcewise.tables.words import spell
 
 
 class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
@@ -42,6 +47,8 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
     random_state : seeds the method and the model.
     shortlist : the most sources that get full diagnostics: by default 2,000, or 200 for ridge.
     paper : a `PaperSettings`, or a dict of its fields, for `method="paper"`.
+    categorical : columns to read as categories, whatever their cells.
+    missing : cells that stand for a missing one: a list for every column, or a dict by column.
 
     Attributes
     ----------
@@ -61,12 +68,16 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         random_state: int | np.random.RandomState | None = 0,
         shortlist: int | None = None,
         paper: PaperSettings | dict[str, Any] | None = None,
+        categorical: Iterable[Hashable] | None = None,
+        missing: Any = None,
     ) -> None:
         self.method = method
         self.model = model
         self.random_state = random_state
         self.shortlist = shortlist
         self.paper = paper
+        self.categorical = categorical
+        self.missing = missing
 
     def fit(
         self,
@@ -81,18 +92,20 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         Without `groups` all rows are one source, and without `X_target` they stand in for the
         target. The gate never rejects a group in `trust`. Rows without a label are left out.
         """
-        settings, label = self._settings(), getattr(y, "name", None)
+        settings, label = self._settings(by_position=not _is_frame(X)), getattr(y, "name", None)
         validate_data(self, X, y, skip_check_array=True)
         X = X if _is_frame(X) else _array(X, ensure_min_samples=2)
         y = column_or_1d(_labels(y), warn=True)
         check_consistent_length(X, y)
-        self._columns = list(X.columns) if _is_frame(X) else None
+        self._columns = column_names(X)
         self.n_features_in_ = X.shape[1]
         target = None if X_target is None else self._like_training(X_target, "X_target")
         trust = [trust] if isinstance(trust, str | int) else trust
         label = label if isinstance(label, str) else "y"
+        if groups is None:
+            warnings.warn(NO_GROUPS, stacklevel=2)
         with collector_paused(settings.model == "ridge"):
-            job, names = job_of(X, y, groups, target, trust, label)
+            job, names = job_of(X, y, groups, target, trust, label, declared(settings))
             result = pipeline.run(
                 job, settings, Scanner.in_memory(job.sources, settings.most_sources)
             )
@@ -113,8 +126,19 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         finally:
             draft.unlink(missing_ok=True)
 
-    def _settings(self) -> Settings:
+    def _settings(self, by_position: bool = False) -> Settings:
+        """An array's columns are named by their positions."""
+
+        def name(column: Hashable) -> str:
+            return f"x{column}" if by_position and isinstance(column, Integral) else str(column)
+
         values = self.get_params(deep=False) | {"paper": self.paper or PaperSettings()}
+        values["categorical"] = list(map(name, _listed(self.categorical)))
+        values["missing"] = (
+            {name(column): _cells(cells) for column, cells in self.missing.items()}
+            if isinstance(self.missing, Mapping)
+            else _cells(self.missing)
+        )
         if self.random_state is None or isinstance(self.random_state, np.random.RandomState):
             values["random_state"] = check_random_state(self.random_state).randint(2**31 - 1)
         plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in values.items()}
@@ -148,9 +172,9 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
 
     def _adopt_tables(self, result: Result, names: Mapping[str, Hashable]) -> Self:
         """Take on a result that was not fitted on an `X`: select's, or a saved one."""
-        self._columns = result.inputs
+        self._columns = list(result.inputs)
         self.feature_names_in_ = np.array(self._columns, dtype=object)
-        self.n_features_in_ = len(self._columns)
+        self.n_features_in_ = len(result.inputs)
         return self._adopt(result, names)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -173,6 +197,14 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
 
+def _listed(items: Any) -> list[Any]:
+    return [] if items is None else list(items) if pd.api.types.is_list_like(items) else [items]
+
+
+def _cells(values: Any) -> list[str]:
+    return [spell(value) or "" for value in _listed(values)]
+
+
 def _is_frame(X: Any) -> bool:
     return hasattr(X, "columns")
 
@@ -183,10 +215,11 @@ def _array(X: Any, **limits: int) -> np.ndarray:
     kind = getattr(getattr(X, "dtype", None), "kind", "O")
     if kind in "OU" and any(isinstance(cell, str) for cell in np.asarray(X, dtype=object).flat):
         return check_array(X, dtype=object, ensure_all_finite=False, **limits)
-    return check_array(X, dtype=np.float64, ensure_all_finite=False, **limits)
+    return check_array(X, dtype=[np.float64, np.float32], ensure_all_finite=False, **limits)
 
 
 def _labels(y: Any) -> Array:
-    return check_array(
-        y, ensure_2d=False, dtype=np.float64, ensure_all_finite=False, input_name="y"
+    floats = [np.float64, np.float32]
+    return widened(
+        check_array(y, ensure_2d=False, dtype=floats, ensure_all_finite=False, input_name="y")
     )

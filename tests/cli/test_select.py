@@ -189,4 +189,13 @@ def test_predict_says_on_standard_error_that_it_passed_over_an_empty_row(project
     (project / "holed.csv").write_text("\n".join([header, rows[0], ",,", *rows[1:]]))
     outcome = run("predict", "out", "holed.csv")
     assert outcome.stdout == (project / "out/predictions.csv").read_text()
-    assert "passed over: 1." in outcome.stderr
+    assert "not predicted: line 3 (empty)." in outcome.stderr
+
+
+def test_categorical_and_missing_are_passed_on(project, select):
+    header = (project / "new.csv").read_text().splitlines()[0].split(",")
+    line = ["--categorical", header[0], "--missing", "-1,n.k.", "--missing", f"{header[1]}=0"]
+    assert select("--model", "ridge", *line).exit_code == 0
+    settings = json.loads((project / "out/model.json").read_text())["settings"]
+    assert settings["categorical"] == header[:1]
+    assert settings["missing"] == {"": ["-1", "n.k."], header[1]: ["0"]}

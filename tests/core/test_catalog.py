@@ -1,6 +1,7 @@
 """The catalog: the same answer as the files, for less reading."""
 
 import gc
+import json
 import os
 import shutil
 import sqlite3
@@ -17,6 +18,7 @@ import pytest
 from sourcewise import InputError, index, select
 from sourcewise.sketch import scan
 from sourcewise.sketch.catalog import codec
+from sourcewise.tables import find_sources
 from tests.core import data
 
 TARGET = data.messy(30, 60).drop(columns="y")
@@ -57,11 +59,14 @@ def test_a_catalog_gives_the_same_bytes_as_its_files(folder, catalog, options):
     assert from_catalog.result_.to_json() == from_files.result_.to_json()
 
 
-def test_select_reads_no_file_and_loads_only_the_shortlist(catalog, opened, monkeypatch):
+def test_select_reads_no_file_and_loads_few_sketches_beside_the_shortlist(tmp_path, monkeypatch):
+    index(data.write(tmp_path / "all", data.archive(400, 20)), "y", tmp_path / "catalog")
     loaded, decode = [], codec.decode_sketch
     monkeypatch.setattr(codec, "decode_sketch", lambda *row: loaded.append(1) or decode(*row))
-    select(catalog, TARGET, "y", shortlist=2)
-    assert (opened, len(loaded)) == ([], 2)
+    monkeypatch.setattr(scan, "read_chunks", None)
+    monkeypatch.setattr("sourcewise.prepare.codes.TABLES", 40)
+    select(tmp_path / "catalog", data.target(), "y", shortlist=2)
+    assert 2 <= len(loaded) <= 60
 
 
 def change(folder):
@@ -132,8 +137,8 @@ def test_a_wrong_label_is_refused_and_spoils_nothing(folder, catalog):
 
 def test_another_version_or_a_damaged_file_gets_a_plain_error(folder, catalog):
     with closing(sqlite3.connect(catalog / "catalog.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="version 2"):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(InputError, match="version 3"):
         index(folder, "y", catalog)
     (catalog / "catalog.sqlite").write_text("not a database, but long enough to be read as one")
     with pytest.raises(InputError, match="Cannot use the catalog"):
@@ -156,11 +161,11 @@ KILLED_MID_TRANSACTION = """
 import os, sys
 from sourcewise import index
 from sourcewise.sketch.catalog import store
-put, calls = store._put, iter(range(7))
+put, calls = store._put, iter(range(9))
 def dying(database, *row):
     database.execute("PRAGMA cache_size = 1")  # so that unfinished pages reach the file
     put(database, *row)
-    if next(calls) == 6:
+    if next(calls) == 8:
         os.kill(os.getpid(), 9)
 store._put = dying
 index(sys.argv[1], "y", sys.argv[2])
@@ -195,9 +200,25 @@ def test_two_runs_at_once(tmp_path):
     assert counts(index(folder, "y", tmp_path / "catalog")) == (0, 100, 0)
 
 
-def test_a_catalog_of_version_1_still_opens(tmp_path):
-    shutil.copy(STORED / "catalog.sqlite", tmp_path)
+@pytest.mark.parametrize("version", ["version_1", "version_3"])
+def test_a_stored_catalog_still_opens(version, tmp_path):
+    shutil.copy(STORED.with_name(version) / "catalog.sqlite", tmp_path)
     target = pd.read_csv(STORED / "target.csv")
     fitted = select(tmp_path, target, "y")
     assert fitted.sources_["rows"].tolist() == [40, 60, 1100]
     assert fitted.result_.evaluate(target).mse < 0.03
+
+
+def test_the_files_of_a_catalog_of_version_1_are_read_again_once(folder, tmp_path, opened):
+    catalog = tmp_path / "old"
+    catalog.mkdir()
+    shutil.copy(STORED / "catalog.sqlite", catalog)
+    with closing(sqlite3.connect(catalog / "catalog.sqlite")) as database, database:
+        database.execute("UPDATE subject SET sources = ?", [json.dumps([str(folder)])])
+        for row, source in enumerate(find_sources(folder)[:3], 1):
+            query = "UPDATE summaries SET location = ?, stamp = ? WHERE rowid = ?"
+            database.execute(query, [source.location, source.stamp, row])
+    fitted = select(catalog, TARGET, "y")
+    data.assert_same(fitted, select(folder, TARGET, "y"))
+    assert any("earlier version" in note and "'s2'" in note for note in fitted.notes_)
+    assert [counts(index(folder, "y", catalog)) for _ in range(2)] == [(6, 0, 0), (0, 6, 0)]

@@ -59,7 +59,7 @@ def test_a_few_weeks_of_dates_teach_no_season():
     ("name", "make"),
     [
         ("id", lambda k, n: np.arange(n)),
-        ("Customer ID", lambda k, n: np.arange(n) // 3),
+        ("Customer ID", lambda k, n: np.arange(n) * 7 + k),
         ("CUSTOMERID", lambda k, n: np.arange(n) + 1000 * k),
         ("order_no", lambda k, n: np.arange(n) * 97 + k),
         ("reference", lambda k, n: [f"R{k}-{i}" for i in range(n)]),
@@ -76,10 +76,10 @@ def test_identifiers_are_not_features(name, make, rows):
 @pytest.mark.parametrize(
     ("name", "make"),
     [
-        ("t", lambda k, n: np.arange(n)),
-        ("year", lambda k, n: 1900 + np.arange(n)),
+        ("t", lambda k, n: np.arange(n) + n * (k == 6)),
+        ("store_id", lambda k, n: np.arange(n) // 3),
         ("sales_lag1", lambda k, n: np.arange(n).cumsum() + k),
-        ("amount paid", lambda k, n: np.arange(n) * 31 + k),
+        ("amount paid", lambda k, n: np.random.default_rng(k).choice(10**6, n, replace=False)),
         ("price_index", lambda k, n: np.linspace(90, 110, n) + k),
         ("room number", lambda k, n: np.arange(n) % 9),
         ("humid", lambda k, n: np.arange(n) % 60),

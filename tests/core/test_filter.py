@@ -68,7 +68,7 @@ def test_the_targets_labels_are_dropped_unread(tmp_path, labels):
 def test_empty_rows_of_the_target_are_counted(tmp_path):
     (tmp_path / "target.csv").write_text("a,b,c\n1,2,3\n,,\n4,5,6\n")
     notes = select(data.archive(), tmp_path / "target.csv", "y").notes_
-    assert any("passed over: 1." in note for note in notes)
+    assert any("not predicted: line 3 (empty)." in note for note in notes)
 
 
 def test_the_estimator_drops_the_targets_labels_too():
@@ -92,7 +92,7 @@ def test_the_target_among_the_sources_is_never_trained_on(tmp_path):
     labelled[::-1].to_parquet(folder / "saved again.parquet")
     fitted = select(folder, folder / "target.csv", "y")
     reasons = fitted.sources_.loc[["target", "copy", "saved again"], "reason"]
-    assert reasons.str.contains("is the target").all()
+    assert reasons.str.contains("the target.*never trained on").all()
     np.testing.assert_allclose(fitted.predictions_, plain.predictions_)
 
 
@@ -183,7 +183,7 @@ def test_every_row_of_a_frame_is_predicted_and_a_files_empty_rows_are_told(tmp_p
     holed = data.target().mask(data.target().index.to_series() == 3, axis=0)
     assert np.isfinite(fitted.predict(holed)).sum() == 80
     assert np.isfinite(fitted.predict(holed.to_numpy())).sum() == 80
-    with pytest.warns(UserWarning, match="passed over: 1"):
+    with pytest.warns(UserWarning, match=r"line 5 \(empty"):
         assert len(fitted.predict(data.write(tmp_path, {"holed": holed}) / "holed.csv")) == 79
 
 

@@ -69,7 +69,7 @@ def test_an_added_source_is_the_only_one_read(resume, folder):
     resume(shortlist=6)
     data.write(folder, {"far": data.table(7, shift=9)})
     assert resume(shortlist=6) == ["read"]
-    data.write(folder, {"near": data.table(999)[::-2]})
+    data.write(folder, {"near": data.table(999)[::-2] + 0.01})
     assert resume(shortlist=6) == ["read", "diagnose"]
 
 

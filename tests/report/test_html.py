@@ -112,7 +112,8 @@ def test_a_feature_that_is_constant_in_the_sources(fitted, mean, verdict):
 
 def test_a_date_is_shown_as_a_date():
     X = pd.DataFrame({"sold": pd.date_range("2020-01-01", periods=31)})
-    fitted = SourceSelectionRegressor().fit(X, np.arange(31.0), X_target=X.tail(11))
+    later = X.tail(11) + pd.Timedelta(minutes=9)
+    fitted = SourceSelectionRegressor().fit(X, np.arange(31.0), X_target=later)
     assert "sold 1.1 SD higher 2020-01-26 against 2020-01-16" in text(fitted._repr_html_())
 
 

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 from sourcewise.core.errors import InputError
 from sourcewise.tables import (
+    Meaning,
+    Schema,
     column_key,
     delimited,
     grid,
@@ -40,18 +42,23 @@ def column(cells):
         (["12.3%", "7 %", "0"], "number", [0.123, 0.07, 0]),
         (["12 kg", "3kg"], "number", [12, 3]),
         (["1", "n/a", "#DIV/0!", "inf", "-", "None", "1e999"], "number", [1, *[None] * 6]),
-        (["1", "2", "broken"], "number", [1, 2, None]),
+        (["1.5", "2", "broken"], "number", [1.5, 2, None]),
+        (["<4", "5.5*", "6¹", "7 p", "8k"], "number", [4, 5.5, 6, 7, None]),
+        (["20240201", "202402", "2024020112"], "date", [FEB_1, FEB_1, FEB_1 + 0.5]),
+        (["2024Q1", "2024-M02", "2024M02"], "date", [FEB_1 - 31, None, FEB_1]),
+        (["1:30", "1:30 PM", "-0:00:30", "1 day, 0:00:01"], "duration", [5400, 48600, -30, 86401]),
+        (["90 min", "2 h", "3d", "5 seconds", "PT1M"], "duration", [5400, 7200, 259200, 5, 60]),
         ([*range(10), *["see note"] * 20], "number", [*range(10), *[None] * 20]),
         (["Yes", " no", "TRUE", "0", ""], "boolean", [1, 0, 1, 0, None]),
         (["yes", "no", "maybe"], "text", ["yes", "no", "maybe"]),
-        (["F", "F"], "text", ["f", "f"]),
+        (["F", "M"], "text", ["f", "m"]),
         (["2", "4.0", "5more", "5More"], "text", ["2", "4", "5more", "5more"]),
-        (["New  York", "new york ", "NA", "None"], "text", ["new york"] * 2 + [None, "none"]),
+        (["New  York", "new york ", "NA", "None"], "text", ["new york"] * 2 + ["na", "none"]),
         (["Lie\u0300ge", "LIÈGE"], "text", ["liège"] * 2),
         (["01/02/2024", "13/02/24"], "date", [FEB_1, FEB_1 + 12]),
         (["2/1/2024 6:00 PM", "2/13/2024"], "date", [FEB_1 + 0.75, FEB_1 + 12]),
         (["01.02.2024", "1 Feb 2024", "February 1st, 2024", "2024/2/1"], "date", [FEB_1] * 4),
-        (["2024-02-01T17:30:00+05:30", "2024-02"], "date", [FEB_1 + 0.5, FEB_1]),
+        (["2024-02-01T18:00:00+05:30", "2024-02"], "date", [FEB_1 + 0.75, FEB_1]),
         ([date(2024, 2, 1), datetime(2024, 2, 1, 12), None], "date", [FEB_1, FEB_1 + 0.5, None]),
         ([Decimal("1.234"), 2.345, "3"], "number", [1.234, 2.345, 3]),
         ([True, None, np.False_], "boolean", [1, None, 0]),
@@ -130,11 +137,11 @@ def test_keys():
 
 
 def test_asked_kinds(saved):
-    path = saved("code,flag,town,gap\n007,N,Gent,\n8.0,N,Namur,\n")
+    path = saved("code,flag,town,gap\n007,N,Gent,\n8.0,N,Namur,\n7,N,Spa,\n7,N,Mons,\n")
     kinds = {"code": "text", "flag": "text", "town": "number", "gap": "date"}
-    table = read_table(path, kinds=kinds)
+    table = read_table(path, schema=Schema({key: Meaning(kind) for key, kind in kinds.items()}))
     assert table.columns["code"].levels == read_table(path).columns["code"].as_text().levels
-    assert table.columns["flag"].levels == read_table(path).columns["flag"].as_text().levels[:1]
+    assert table.columns["flag"].levels == ("n",)
     assert table.columns["gap"].kind == "date"
     assert "'gent'" in table.unclear["town"]
 
@@ -151,7 +158,7 @@ def frame():
             "n": pd.array([1, None, 3, 4], dtype="Int64"),
             "c": pd.Categorical(["A", "a ", None, "b"]),
             "b": pd.array([True, False, None, True], dtype="boolean"),
-            "d": pd.to_datetime(["2024-02-01 13:00", None, None, "2024-02-02 01:00"]).tz_localize(
+            "d": pd.to_datetime(["2024-02-01 12:00", None, None, "2024-02-02 00:00"]).tz_localize(
                 "+01:00"
             ),
             "e": np.nan,
@@ -159,14 +166,14 @@ def frame():
     )
 
 
-@pytest.mark.parametrize("form", ["pandas", "polars", "parquet", "csv", "table"])
+@pytest.mark.parametrize("form", ["pandas", "polars", "parquet", "csv"])
 def test_every_container_gives_the_same_table(form, frame, contents, tmp_path):
     frame["d"] = frame["d"].dt.tz_convert("Europe/Paris")
     source = frame
     if form in ("parquet", "csv"):
         getattr(frame.set_axis([7, 5, 3, 9]), f"to_{form}")(source := tmp_path / f"a.{form}")
-    elif form != "pandas":
-        source = {"polars": pl.from_pandas, "table": read_table}[form](frame)
+    elif form == "polars":
+        source = pl.from_pandas(frame)
     assert contents(source) == {
         "x": ("number", [0.1, None, None, 4]),
         "n": ("number", [1, None, 3, 4]),
@@ -226,13 +233,13 @@ def test_the_short_cut_agrees_with_the_long_way(seed, saved, contents, monkeypat
     random = np.random.default_rng(seed)
     cells = ["1", "-2.5", "1.234", "1e-3", "0", "", "", "inf", "nan", "+4", ".5", " 7", "x", "1,2"]
     taken = 0
-    for _ in range(60):
+    for _ in range(150):
         separator, ending = random.choice([",", "\t"]), random.choice(["\n", "\r\n"])
         body = random.choice(cells[: random.integers(5, 16)], (random.integers(0, 7), 3))
         rows = [[random.choice(["", "a"]), "b", "y"], *body]
         path = saved(ending.join(map(separator.join, rows)) + random.choice(["", ending]))
         skip = frozenset(["y"][: seed % 2])
-        if plain.read_plain(path.read_bytes(), "utf_8", skip):
+        if plain.read_plain(path.read_bytes(), skip):
             taken += 1
             quick = contents(path, skip=skip)
             with monkeypatch.context() as patch:

@@ -200,7 +200,8 @@ def test_a_note_is_found_in_the_skipped_column(saved):
 
 def test_what_was_passed_over_is_told(saved):
     table = read_table(saved("a,b,y\n1,2,3\n,,\n4,5,6\n,,\nSource: us,,\n"), skip=["Y", "z"])
-    assert (table.rows, table.gaps, table.skipped) == (2, 1, {"y"})
+    assert (table.rows, table.skipped) == (2, {"y"})
+    assert table.passed == (("empty", 3), ("empty", 5), ("a note", 6))
 
 
 def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path, contents):

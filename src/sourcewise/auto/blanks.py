@@ -9,7 +9,7 @@ from sourcewise.auto.interval import LEVEL
 from sourcewise.auto.panel import Panel
 from sourcewise.auto.splits import Splits
 from sourcewise.core.moments import Array, Index
-from sourcewise.core.rows import Rows
+from sourcewise.core.rows import MARK, Rows
 
 
 def blanked(panel: Panel, splits: Splits, seed: int) -> Panel:
@@ -21,6 +21,7 @@ def blanked(panel: Panel, splits: Splits, seed: int) -> Panel:
     share = wanted.mean(axis=1)
     own = np.append(np.isnan(cells.numbers).mean(axis=1), unseen_shares(panel, splits))
     chance = (share - own) / (share * (1 - own)).clip(1e-9)
+    chance[len(cells.numbers) :] *= [not c.key.endswith(MARK) for c in cells.layout.categories]
     rng = np.random.default_rng(seed)
     drawn = rng.integers(len(target), size=len(cells))
     hidden = wanted[:, drawn] & (rng.random(len(cells)) < chance[:, None])
@@ -55,7 +56,7 @@ def unseen_margin(panel: Panel, whole: Rows, rows: Index, errors: Array) -> floa
     ):
         own, _ = whole.text(category.key)
         counts = np.bincount(own[(own >= 0) & (whole.codes(category.key, category.numbering) < 0)])
-        if counts.any() and codes.min() < 0 <= codes.max():
+        if counts.any() and not category.key.endswith(MARK) and codes.min() < 0 <= codes.max():
             cost = (
                 max(errors[codes < 0].mean() - errors[codes >= 0].mean(), 0)
                 * counts.sum()

@@ -7,7 +7,7 @@ import numpy as np
 
 from sourcewise.core.moments import Mask
 from sourcewise.core.pool import Pool
-from sourcewise.core.rows import Rows
+from sourcewise.core.rows import MARK, Rows
 
 LEAST_SHARE = 0.2
 """Of the target's rows. Below it, learning to predict a new group matters more."""
@@ -29,7 +29,7 @@ def own_history(pool: Pool) -> History:
     """
     families = len(set(pool.families))
     for key in [*pool.texts, *pool.numbers] if families > 1 else []:
-        if not all(_constant(source.sample, key) for source in pool.sources):
+        if key.endswith(MARK) or not all(_constant(source.sample, key) for source in pool.sources):
             continue
         names = [_first(source.sample, key) for source in pool.sources]
         codes, levels = pool.target.whole.text(key)

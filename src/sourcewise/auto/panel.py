@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sourcewise.auto.cells import Cells
 from sourcewise.auto.columns import layout_of
+from sourcewise.auto.digits import also_levels
 from sourcewise.core.fingerprints import fingerprints
 from sourcewise.core.limits import POOL_CELLS, TARGET_SAMPLE_ROWS
 from sourcewise.core.moments import Array, Index, Mask
@@ -76,6 +77,7 @@ def gather(
     rows = Rows.join([table.only(keys, texts) for table in tables])
     del tables  # they can be as large as the panel
     whole = pool.target.whole
+    rows = rows.only(keys, [*texts, *also_levels(rows, source, whole)])
     layout = layout_of(rows, whole, group)
     cells, y = layout.cells(rows), rows.y.copy()
     order = np.random.default_rng(0).permutation(len(whole))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from sourcewise.cli import options
-from sourcewise.cli.failures import emit
+from sourcewise.cli.failures import emit, printable
 from sourcewise.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ def select(
     group: options.Group = None,
     features: options.Features = None,
     ignore: options.Ignore = None,
+    categorical: options.Categorical = None,
+    missing: options.Missing = None,
     manifest: options.Manifest = None,
     allow_license: options.AllowLicense = None,
     ratio: options.Ratio = None,
@@ -64,6 +66,8 @@ def select(
             group=group,
             features=options.names(features),
             ignore=options.names(ignore) or (),
+            categorical=options.names(categorical),
+            missing=options.cells(missing),
             trust=trust or (),
             manifest=manifest,
             allow_license=options.names(allow_license),
@@ -88,13 +92,12 @@ def predict(folder: options.Folder, file: options.Table) -> None:
     Example:
       sourcewise predict result more.csv > predicted.csv
     """
-    from sourcewise.prepare.columns import gaps_note
     from sourcewise.report.folder import predictions_csv
 
-    predictions, gaps = _load(folder).predict_with_gaps(file)
+    predictions, notes = _load(folder).predict_with_notes(file)
     emit(predictions_csv(predictions))
-    if gaps:
-        typer.echo(gaps_note(gaps), err=True)
+    for note in notes:
+        typer.echo(printable(note), err=True)
 
 
 def evaluate(folder: options.Folder, file: options.Table, json: options.Json = False) -> None:

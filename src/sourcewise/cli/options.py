@@ -49,6 +49,13 @@ Features = Annotated[
     Option(metavar="A,B", help="Use just these columns, even if they look like identifiers."),
 ]
 Ignore = Annotated[list[str] | None, Option(metavar="A,B", help="Never use these columns.")]
+Categorical = Annotated[
+    list[str] | None, Option(metavar="A,B", help="Read these columns as categories.")
+]
+Missing = Annotated[
+    list[str] | None,
+    Option(metavar="[COLUMN=]A,B", help="These cells are missing ones, in one column or in all."),
+]
 Manifest = Annotated[
     str | None,
     Option(metavar="FILE", help="A table with the columns source, license and provenance."),
@@ -85,6 +92,15 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Spread the work over this dask cluster.")
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object, for scripts.")]
+
+
+def cells(values: list[str] | None) -> dict[str, list[str]]:
+    """By column, from `age=0,-1`. Without a column, the name is empty and stands for all."""
+    found: dict[str, list[str]] = {}
+    for value in values or ():
+        column, _, listed = value.rpartition("=")
+        found.setdefault(column, []).extend(names([listed]) or ())
+    return found
 
 
 def names(values: list[str] | None) -> list[str] | None:

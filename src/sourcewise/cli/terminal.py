@@ -8,6 +8,7 @@ import pydantic_core
 from rich.cells import cell_len, set_cell_size
 
 from sourcewise.cli.failures import printable
+from sourcewise.core.errors import not_read
 from sourcewise.report import words
 
 if TYPE_CHECKING:
@@ -61,7 +62,9 @@ def evaluation(measured: "Evaluation") -> str:
 def indexing(indexed: "Indexed", catalog: Path) -> str:
     counts = f"{indexed.read:,} read, {indexed.unchanged:,} unchanged, {indexed.removed:,} removed"
     return paragraphs(
-        [f"Indexed {catalog}: {counts}."], _reasons("Not usable:", indexed.problems, "--json")
+        [f"Indexed {catalog}: {counts}."],
+        _reasons("Not usable:", indexed.problems, "--json"),
+        [f"Note: {note}" for note in not_read(indexed.passed_over)],
     )
 
 

@@ -11,3 +11,9 @@ def listing(names: Sequence[str], most: int = 5) -> str:
     """Names for a message."""
     shown = ", ".join(f"'{name}'" for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def not_read(names: Sequence[str]) -> list[str]:
+    """The note, if any, on the files and folders that were met among the sources and not taken."""
+    note = f"Not read, being hidden or in no format that sourcewise reads: {listing(names, 50)}."
+    return [note] if names else []

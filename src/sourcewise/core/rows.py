@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from sourcewise.core.moments import Array
 
 PART = "\x1f"
-"""Joins the key of a date column to a part of the date. No column's key holds it."""
+"""Joins a column's key to a part of it, such as a date's weekday. No column's key holds it."""
+MARK = f"{PART}mark"
+"""The part that has what cells say beside their value, or in place of one. Most say nothing."""
 
 
 class Text(NamedTuple):
@@ -30,11 +32,18 @@ class Rows:
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         """Rows with the same columns end to end, holding only the levels that they use."""
-        texts = {key: _join([part.texts[key] for part in parts]) for key in parts[0].texts}
+        keys = dict.fromkeys(key for part in parts for key in part.texts)
+        texts = {key: joined([part.text(key) for part in parts]) for key in keys}
         return cls(parts[0].keys, np.concatenate([part.numbers for part in parts], axis=1), texts)
 
     def __len__(self) -> int:
         return self.numbers.shape[1]
+
+    @property
+    def nbytes(self) -> int:
+        """About as much as they take, where a level is a short string."""
+        texts = self.texts.values()
+        return self.numbers.nbytes + sum(t.codes.nbytes + 80 * len(t.levels) for t in texts)
 
     @property
     def y(self) -> Array:
@@ -53,6 +62,8 @@ class Rows:
         """A column as levels, even if it holds numbers. One that these rows lack is missing."""
         if key in self.texts:
             return self.texts[key]
+        if key not in self.keys:
+            return Text(np.full(len(self), -1, np.int32), ())
         values, codes = np.unique(self.lines([key])[0], return_inverse=True)
         levels = tuple(f"{value:.15g}" for value in values[~np.isnan(values)])
         return Text(np.where(codes < len(levels), codes, -1).astype(np.int32), levels)
@@ -81,11 +92,12 @@ class Rows:
 
 
 def column_of(key: str) -> str:
-    """The column that a key belongs to: itself, unless it is a part of a date."""
+    """The column that a key belongs to: itself, unless it is a part of one."""
     return key.partition(PART)[0]
 
 
-def _join(parts: Sequence[Text]) -> Text:
+def joined(parts: Sequence[Text]) -> Text:
+    """End to end, with only the levels that they use."""
     places: dict[str, int] = {}
     codes = []
     for part in parts:

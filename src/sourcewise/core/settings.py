@@ -21,6 +21,9 @@ class Settings(BaseModel):
     random_state: int = Field(default=0, ge=0)
     shortlist: int | None = Field(default=None, ge=1)
     paper: PaperSettings = PaperSettings()
+    categorical: list[str] = []
+    missing: list[str] | dict[str, list[str]] = []
+    """Cells for every column, or by column; there the name "" stands for every one."""
 
     @property
     def model_name(self) -> str:

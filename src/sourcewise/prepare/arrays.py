@@ -6,42 +6,73 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from sourcewise.core.errors import InputError
 from sourcewise.prepare.job import Job
-from sourcewise.tables import Column, Source, Table, as_source, column_key, read_table
+from sourcewise.tables import Column, Schema, Source, Table, as_source, column_key, read_table
 
 ONLY_SOURCE = "all"
+NO_GROUPS = (
+    "No groups were given, so all rows are one source and none is judged by the others. Pass "
+    "groups to fit; cross_validate and searches pass them on only with metadata routing."
+)
 
 
 def job_of(
-    X: Any, y: Any, groups: Any, X_target: Any, trust: Iterable[Hashable] = (), label: str = "y"
+    X: Any,
+    y: Any,
+    groups: Any,
+    X_target: Any,
+    trust: Iterable[Hashable] = (),
+    label: str = "y",
+    schema: Schema | None = None,
 ) -> tuple[Job, dict[str, Hashable]]:
     """The job, and each group by the name of its source."""
-    features = read_table(as_source(X, "X"))
-    labels = np.where(np.isfinite(y), y, np.nan)
+    source, labels = as_source(X, "X"), np.where(np.isfinite(y), y, np.nan)
+    schema = schema or Schema()
+    features = read_table(source, schema=schema)
     while not column_key(label) or _is_feature(features.columns.get(column_key(label)), labels):
         label += " label"
-    columns = features.columns | {column_key(label): Column(label, "number", labels)}
-    table, sources = replace(features, columns=columns), []
-    names: dict[str, Hashable] = {}
-    for group, rows in _split(groups, table.rows):
+    parts, names = list(_split(groups, features.rows)), dict[str, Hashable]()
+    for group, _ in parts:
         if names.setdefault(str(group), group) is not group:
             raise InputError(f"Two groups are both written '{group}'. Give them one type.")
-        sources.append(_source(str(group), table.take(rows)))
-    target = as_source(features if X_target is None else X_target, "X_target")
-    inputs = list(map(str, getattr(X, "columns", features.columns)))
-    trusted = list(map(str, trust))
-    return Job(sources, target, label, trust=trusted, inputs=inputs, may_hold_target=False), names
+    own = read_table(pd.DataFrame({label: labels}, copy=False), label=label, schema=schema)
+
+    def split(features: Table) -> list[Source]:
+        table = replace(
+            features,
+            columns=features.columns | own.columns,
+            evidence=features.evidence | own.evidence,
+            meanings=features.meanings | own.meanings,
+        )
+        return [Source(str(group), data=table.take(rows)) for group, rows in parts]
+
+    job = Job(
+        split(features),
+        source if X_target is None else as_source(X_target, "X_target"),
+        label,
+        trust=list(map(str, trust)),
+        inputs=list(map(str, column_names(X) or features.columns)),
+        may_hold_target=X_target is not None,
+        notes=[NO_GROUPS] * (groups is None),
+        retyped=lambda schema: split(read_table(source, schema=schema)),
+    )
+    return job, names
+
+
+def column_names(X: Any) -> list[Hashable] | None:
+    """Of a frame or an Arrow table."""
+    names = (
+        X.column_names if isinstance(X, pa.Table | pa.RecordBatch) else getattr(X, "columns", None)
+    )
+    return None if names is None else list(names)
 
 
 def _is_feature(namesake: Column | None, labels: np.ndarray) -> bool:
     """A column with the label's name is a feature, such as a lag, unless it holds the labels."""
     return namesake is not None and not np.array_equal(namesake.values, labels, equal_nan=True)
-
-
-def _source(name: str, table: Table) -> Source:
-    return Source(name=name, location=None, stamp=None, data=table)
 
 
 def _split(groups: Any, rows: int) -> Iterator[tuple[Hashable, np.ndarray | slice]]:

@@ -8,7 +8,6 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from sourcewise.core.errors import InputError
 from sourcewise.core.fingerprints import fingerprints
 from sourcewise.core.limits import POOL_CELLS, READ_ROWS
 from sourcewise.core.moments import Array, Moments
@@ -16,6 +15,7 @@ from sourcewise.core.pool import Pool, Source, Target
 from sourcewise.core.rows import Rows
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.families import families, merged_exports
+from sourcewise.prepare.own_rows import OwnRows
 from sourcewise.sketch.scan import Scan
 from sourcewise.sketch.sketch import Sketch, moments
 
@@ -23,7 +23,7 @@ from sourcewise.sketch.sketch import Sketch, moments
 def assemble(
     scans: Sequence[Scan],
     target: Sketch,
-    target_rows: Rows,
+    own: OwnRows,
     encoding: Encoding,
     trusted: Collection[str],
 ) -> Pool:
@@ -40,7 +40,7 @@ def assemble(
     sources = []
     for k, (scanned, sketch) in enumerate(zip(scans, sketches, strict=True)):
         X, y = encoding.transform(sketch.sample), sketch.sample.y.copy()
-        more = partial(_more, scanned, sketch.sample, encoding.texts)
+        more = partial(_more, scanned, own)
         read = cache(partial(_encoded, more, encoding, read_rows))
         sources.append(
             Source(
@@ -59,7 +59,7 @@ def assemble(
         )
     of_features = Moments(stack.mean[-1, :-1], stack.covariance[-1, :-1, :-1])
     unlabelled = Target(
-        target.summary.rows, of_features, encoding.transform(target.sample), target_rows
+        target.summary.rows, of_features, encoding.transform(target.sample), own.target
     )
     return Pool(
         encoding.names,
@@ -82,15 +82,9 @@ def _fingerprints(sketch: Sketch, encoding: Encoding) -> NDArray[np.uint64]:
     return fingerprints(np.vstack([encoding.terms.design(rows), *hashes]))
 
 
-def _more(scanned: Scan, sample: Rows, texts: Collection[str], size: int) -> Rows:
-    """The second pass. It is skipped where it would give no more than the sample."""
-    whole = all(key in sample.texts for key in scanned.summary.crowded if key in texts)
-    if (whole and min(size, scanned.summary.rows) <= len(sample)) or scanned.offline:
-        return sample
-    rows = scanned.reader.sample(max(size, len(sample)))
-    if not np.array_equal(rows.y[: len(sample)], sample.y):
-        raise InputError(f"The source '{scanned.name}' changed during the run. Run it again.")
-    return rows
+def _more(scanned: Scan, own: OwnRows, size: int) -> Rows:
+    rows = scanned.rows(size)
+    return rows if rows is scanned.sketch().sample else own.among_more(scanned.name, rows)
 
 
 def _encoded(more: Callable[[int], Rows], encoding: Encoding, size: int) -> tuple[Array, Array]:

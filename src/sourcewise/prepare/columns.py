@@ -1,90 +1,81 @@
 """Which of the target's columns become features."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain, groupby
+from typing import Any
 
 from sourcewise.core.errors import InputError, listing
 from sourcewise.core.limits import MAX_LEVELS
-from sourcewise.prepare.filter import clash
-from sourcewise.prepare.identifiers import IS_IDENTIFIER, is_identifier
+from sourcewise.core.settings import Settings
+from sourcewise.prepare.identifiers import IS_IDENTIFIER, mostly_distinct
 from sourcewise.prepare.job import Job, Ledger
-from sourcewise.sketch.scan import Scan, check_width
+from sourcewise.sketch.scan import Scan
 from sourcewise.sketch.summary import Summary, aligned_statistics, pooled_statistics
-from sourcewise.tables import Column, Kind, Table, column_key, read_table
-
-KINDS: tuple[Kind, ...] = ("number", "boolean", "date", "text")
-
-
-def read_target(job: Job, ledger: Ledger) -> Table:
-    """The target without its label, whose cells are never parsed."""
-    if column_key(job.label) in map(column_key, job.features or ()):
-        raise InputError(f"'{job.label}' is the label, so it cannot be among the --features.")
-    target = read_table(job.target, expect=job.features or (), skip=[job.label])
-    if target.rows == 0:
-        raise InputError(f"{target.origin} has no rows to predict.")
-    check_width(target)
-    target.require([column_key(name) for name in job.features or ()])
-    for name in job.features or ():
-        target.column(name)
-    ledger.target_columns = [column.name for column in target.columns.values()]
-    if target.skipped:
-        ledger.notes.append(f"The target's label column '{job.label}' was dropped unread.")
-    if target.gaps:
-        ledger.notes.append(gaps_note(target.gaps))
-    return target
-
-
-def gaps_note(gaps: int) -> str:
-    return (
-        f"Empty rows of the target that were passed over: {gaps:,}. "
-        "Write NA in such a row to get a prediction for it."
-    )
+from sourcewise.tables import Table, column_key
 
 
 def choose_columns(
-    target: Table, scans: Sequence[Scan], job: Job, any_levels: bool, ledger: Ledger
-) -> tuple[Table, dict[str, Kind]]:
-    """The target cut down to the chosen columns, and the kind that each is read as everywhere.
+    target: Table, scans: Sequence[Scan], job: Job, settings: Settings, ledger: Ledger
+) -> Table:
+    """The target cut down to the chosen columns.
 
-    For a method that takes `any_levels`, text is judged later, by whether its levels recur.
+    For a method that takes any number of levels, text is judged later, by whether they recur.
     """
-    holders = _holders(scans)
-    summaries = [scanned.summary for scanned in scans]
+    holders, summaries = _holders(scans), [scanned.summary for scanned in scans]
     crowded = Counter(chain.from_iterable(summary.crowded for summary in summaries))
-    offered = target.columns.keys() | target.unclear.keys()
-    names = _names(target, scans)
-    if unknown := [name for name in job.ignore if column_key(name) not in names]:
-        raise InputError(f"--ignore names {listing(unknown)}, but no table has such a column.")
-    kinds: dict[str, Kind] = {}
+    offered, names = target.evidence.keys(), _names(target, scans)
+    _check_named(names.keys() | {"", *map(column_key, filter(None, [job.group]))}, job, settings)
+    ledger.target_columns = _inputs(target, job.target.data)
+    asked = job.features is not None
+    declared, chosen = set(map(column_key, settings.categorical)), {}
     for key in sorted(offered):
-        votes = {kind: holders[key, kind] for kind in KINDS}
-        if reason := _objection(key, target, scans, summaries, sum(votes.values()), job):
+        if reason := _objection(key, target, scans, summaries, holders[key], job):
             ledger.dropped[names[key]] = reason
-            continue
-        is_group = any_levels and key == column_key(job.group or "")
-        kind: Kind = "text" if is_group else _agreed_kind(target.columns[key].kind, votes)
-        if any_levels and kind == "text":
-            kinds[key] = kind
-        elif job.features is None and is_identifier(key, target.columns[key], summaries):
+        elif settings.any_levels or target.columns[key].kind != "text":
+            chosen[key] = target.columns[key]
+        elif not asked and key not in declared and mostly_distinct(key, summaries):
             ledger.dropped[names[key]] = IS_IDENTIFIER
-        elif 2 * crowded[key] >= sum(votes.values()):
-            raise too_many_levels(target.columns[key].name)
+        elif 2 * crowded[key] >= holders[key]:
+            raise too_many_levels(names[key])
         else:
-            kinds[key] = kind
-    if not kinds:
+            chosen[key] = target.columns[key]
+    if not chosen:
         raise no_features(target.origin, ledger.dropped)
     for key in sorted(names.keys() - offered - {column_key(job.label)}):
         ledger.dropped[names[key]] = "the target does not have it"
-    return _conformed(target, kinds, job), kinds
+    return replace(target, columns=chosen)
 
 
-def _holders(scans: Sequence[Scan]) -> Counter[tuple[str, Kind]]:
-    """How many sources have each column as each kind. Neighbours are mostly alike."""
-    holders = Counter[tuple[str, Kind]]()
-    for kinds, alike in groupby(scanned.header.kinds for scanned in scans):
-        holders.update(dict.fromkeys(kinds.items(), len(list(alike))))
+def _inputs(target: Table, frame: Any) -> list[str]:
+    """The columns of an array that is made from the target, and so has no index."""
+    index = set(getattr(getattr(frame, "index", None), "names", ()))
+    apart = set(map(column_key, index.difference(frame.columns))) if index else ()
+    return [column.name for key, column in target.columns.items() if key not in apart]
+
+
+def _check_named(keys: Collection[str], job: Job, settings: Settings) -> None:
+    missing = settings.missing if isinstance(settings.missing, dict) else {}
+    options = {"ignore": job.ignore, "categorical": settings.categorical, "missing": missing}
+    for option, names in options.items():
+        if unknown := [name for name in names if column_key(name) not in keys]:
+            raise InputError(
+                f"--{option} names {listing(unknown)}, but no table has such a column."
+            )
+
+
+def _holders(scans: Sequence[Scan]) -> Counter[str]:
+    """How many sources have values in each column. Neighbours are mostly alike."""
+    holders = Counter[str]()
+    for header, alike in groupby(scans, lambda s: (s.header.meanings, s.header.evidence)):
+        meanings, evidence = header
+        held = [
+            key
+            for key, meaning in meanings.items()
+            if evidence[key].filled or meaning.kind == "text"
+        ]
+        holders.update(dict.fromkeys(held, len(list(alike))))
     return holders
 
 
@@ -132,9 +123,10 @@ def _objection(
             )
     target.require([key])
     column = target.columns[key]
-    if column.kind == "empty":
+    filled = ~column.missing | (column.marks is not None and column.marks.codes >= 0)
+    if not filled.any():
         return "it is empty in the target"
-    if not asked and _nearly_empty(key, column, summaries):
+    if not asked and _nearly_empty(key, filled.mean(), summaries):
         return "it is nearly empty in the target"
     return ""
 
@@ -145,9 +137,9 @@ def _is_constant(key: str, sources: Sequence[Summary]) -> bool:
     return bool(count > 0 and variance == 0)
 
 
-def _nearly_empty(key: str, column: Column, sources: Sequence[Summary]) -> bool:
+def _nearly_empty(key: str, share: float, sources: Sequence[Summary]) -> bool:
     """Filled under a tenth as often as in the sources, as is what is known only with the label."""
-    if (share := 1 - column.missing.mean()) >= 0.1:
+    if share >= 0.1:
         return False
     rows = sum(source.rows for source in sources)
     return bool(10 * share * rows < sum(source.filled(key) for source in sources))
@@ -158,20 +150,3 @@ def too_many_levels(name: str) -> InputError:
         f"The column '{name}' has more levels than the limit of {MAX_LEVELS:,}. "
         "Group its levels, or leave it out with --ignore."
     )
-
-
-def _agreed_kind(own: Kind, votes: dict[Kind, int]) -> Kind:
-    """The kind that most tables give a column. The target has a vote, and settles a tie."""
-
-    def support(kind: Kind) -> float:
-        agreeing = sum(count for other, count in votes.items() if not clash(other, kind))
-        return agreeing + 1.5 * (not clash(own, kind))
-
-    return max([own, *votes], key=support)
-
-
-def _conformed(target: Table, kinds: dict[str, Kind], job: Job) -> Table:
-    if any(clash(target.columns[key].kind, kind) for key, kind in kinds.items()):
-        target = read_table(job.target, expect=list(kinds), skip=[job.label], kinds=kinds)
-        target.require(kinds)
-    return replace(target, columns={key: target.columns[key] for key in kinds})

@@ -1,24 +1,24 @@
 """The map from a table's columns to finite, standardised features."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from math import hypot
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from sourcewise.core.moments import Array, Moments
 from sourcewise.core.rows import PART, Rows, column_of
 from sourcewise.prepare.units import Measure
 from sourcewise.prepare.useful import tame, useful_terms
-from sourcewise.sketch.codes import Codes
 from sourcewise.sketch.summary import (
     Summary,
     pooled_statistics,
 )
 from sourcewise.sketch.terms import Terms
-from sourcewise.tables import Kind
+from sourcewise.tables import Schema
 
 MIN_INDICATOR_SCALE = 0.1
 """That of a level in 1% of the rows. A rarer one would otherwise swamp every distance."""
@@ -29,13 +29,29 @@ class Encoding(BaseModel):
 
     columns: dict[str, str]
     """The name of each input column, by key."""
-    kinds: dict[str, Kind]
+    meanings: Schema
+    """Of those and of the label."""
     terms: Terms
     centre: list[float]
     scale: list[float]
-    units: dict[str, str] = {}
-    """The unit that the tables wrote a column in, if they wrote one."""
-    codes: Codes = {}
+    marks: list[str] = []
+    """The keys of the marks among values that are left to the method, like text without terms."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_versions_1_and_2(cls, fields: Any) -> Any:
+        if "kinds" not in fields:
+            return fields
+        kinds, units, codes = (fields.pop(name, {}) for name in ("kinds", "units", "codes"))
+        columns = {
+            key: {
+                "kind": kinds.get(key, "number"),
+                "unit": units.get(key, ""),
+                "codes": codes.get(key, ()),
+            }
+            for key in kinds | units | codes
+        }
+        return fields | {"meanings": {"columns": columns, "utc": True}}
 
     @classmethod
     def fit(
@@ -43,7 +59,7 @@ class Encoding(BaseModel):
         sources: Sequence[Summary],
         target: Summary,
         columns: dict[str, str],
-        kinds: dict[str, Kind],
+        schema: Schema,
         categories: Collection[str] | None,
     ) -> Self:
         """Standardise over the rows of `sources`, without the terms that they cannot teach.
@@ -59,10 +75,11 @@ class Encoding(BaseModel):
         scale[values:] = np.maximum(scale[values:], MIN_INDICATOR_SCALE)
         scale[scale == 0] = 1
         used = {column_of(key) for key in (*terms.values, *terms.gaps, *dict(terms.levels))}
-        used.update(categories or ())
+        used.update(map(column_of, categories or ()))
         return cls(
             columns={key: name for key, name in columns.items() if key in used},
-            kinds={key: kind for key, kind in kinds.items() if key in used},
+            meanings=_without(schema, columns.keys() - used),
+            marks=sorted(key for key in categories or () if PART in key),
             terms=terms,
             centre=centre.tolist(),
             scale=scale.tolist(),
@@ -80,7 +97,7 @@ class Encoding(BaseModel):
     @cached_property
     def measures(self) -> dict[str, Measure]:
         lines = zip(self.terms.values, self.terms.origins, self.scale, strict=False)
-        return {key: Measure(self.units.get(key, ""), hypot(*size)) for key, *size in lines}
+        return {key: Measure(self.meanings.of(key).unit, hypot(*size)) for key, *size in lines}
 
     @cached_property
     def numbers(self) -> dict[str, str]:
@@ -89,8 +106,8 @@ class Encoding(BaseModel):
 
     @cached_property
     def texts(self) -> dict[str, str]:
-        """The names of the text columns, and of the weekdays of dates, by key."""
-        keys = {key for key, kind in self.kinds.items() if kind == "text"}
+        """The names of the text columns, of the weekdays of dates, and of marks, by key."""
+        keys = {*self.marks, *(k for k in self.columns if self.meanings.of(k).kind == "text")}
         return {key: self._name(key) for key in sorted(keys.union(dict(self.terms.levels)))}
 
     @cached_property
@@ -105,13 +122,14 @@ class Encoding(BaseModel):
 
     def without(self, keys: Collection[str]) -> Self:
         """An encoding that does not ask for those of these columns that have no terms."""
-        kept = [key for key in self.columns if key not in keys or key not in self.termless]
-        columns, kinds = ({key: held[key] for key in kept} for held in (self.columns, self.kinds))
-        return self.model_validate(self.model_dump() | {"columns": columns, "kinds": kinds})
+        gone = set(keys).intersection(self.termless)
+        columns = {key: name for key, name in self.columns.items() if key not in gone}
+        changed = {"columns": columns, "meanings": _without(self.meanings, gone)}
+        return self.model_validate(self.model_dump() | changed)
 
     def _name(self, key: str, if_date: str = "") -> str:
         column, _, part = key.partition(PART)
-        suffix = f" ({part})" if part else if_date * (self.kinds[column] == "date")
+        suffix = f" ({part})" if part else if_date * (self.meanings.of(column).kind == "date")
         return self.columns[column] + suffix
 
     def transform(self, rows: Rows) -> Array:
@@ -138,3 +156,7 @@ class Encoding(BaseModel):
         """Means of features, in the units of their columns."""
         origins = np.pad(self.terms.origins, (0, len(self.terms) - len(self.terms.origins)))
         return origins + self.centre + means * self.scale
+
+
+def _without(schema: Schema, keys: Collection[str]) -> Schema:
+    return replace(schema, columns={k: held for k, held in schema.columns.items() if k not in keys})

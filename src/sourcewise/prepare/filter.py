@@ -2,20 +2,23 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import chain, groupby
-
-import numpy as np
+from itertools import chain
 
 from sourcewise.core.errors import InputError, listing
-from sourcewise.core.moments import Array
+from sourcewise.core.rows import Rows
 from sourcewise.prepare.job import Job, Ledger
+from sourcewise.prepare.own_rows import OwnRows
 from sourcewise.prepare.units import measures, mismatch
-from sourcewise.sketch.scan import Scan, scan
-from sourcewise.sketch.summary import Summary, aligned_statistics
-from sourcewise.tables import Kind, Source, Table, same_source
+from sourcewise.sketch.scan import Header, Scan
+from sourcewise.sketch.summary import Summary
+from sourcewise.tables import Source, same_source
 
 IS_TARGET = "it is the target, which is never trained on"
+HAS_TARGETS_ROWS = "its rows are the target's own, which are never trained on"
+ONLY_TARGETS_ROWS = (
+    "Every source row has the features of a target row, so they were taken to share a grid. "
+    "If the sources are a labelled copy of the target, the model has seen its labels."
+)
 
 
 def permitted(job: Job, ledger: Ledger) -> list[Source]:
@@ -27,7 +30,7 @@ def permitted(job: Job, ledger: Ledger) -> list[Source]:
     for source in job.sources:
         if refusal := job.refusal(source):
             ledger.left_out[source.name] = ("license", refusal)
-        elif same_source(source, job.target):
+        elif job.may_hold_target and same_source(source, job.target):
             ledger.left_out[source.name] = ("filter", IS_TARGET)
     sources = [source for source in job.sources if source.name not in ledger.left_out]
     return sorted(sources, key=lambda source: source.name)
@@ -46,28 +49,24 @@ def by_size(scans: Sequence[Scan], fewest: int, ledger: Ledger) -> list[Scan]:
     return _sift(scans, unusable, ledger)
 
 
-def by_schema(
-    scans: Sequence[Scan], kinds: dict[str, Kind], names: dict[str, str], ledger: Ledger
-) -> list[Scan]:
-    """The sources that have most of the usual columns, each read as the kind that was agreed."""
-    layouts = groupby((scanned.header.kinds, scanned.header.unclear) for scanned in scans)
-    if all(kinds.items() <= own.items() and not unclear for (own, unclear), _ in layouts):
-        return list(scans)
-    scans = by_size([_conformed(scanned, kinds) for scanned in scans], 1, ledger)
+def by_schema(scans: Sequence[Scan], names: dict[str, str], ledger: Ledger) -> list[Scan]:
+    """The sources that have most of the usual columns, and no unclear one."""
     lacking = {
-        scanned.name: [key for key in kinds if key not in scanned.header.kinds]
+        scanned.name: [key for key in names if key not in scanned.header.meanings]
         for scanned in scans
-        if not kinds.keys() <= scanned.header.kinds.keys()
+        if not names.keys() <= scanned.header.meanings.keys()
     }
+    if not lacking:
+        return list(scans)
     absences = Counter(chain.from_iterable(lacking.values()))
-    usual = {key for key in kinds if 2 * absences[key] <= len(scans)}
+    usual = {key for key in names if 2 * absences[key] <= len(scans)}
 
     def misfit(scanned: Scan) -> str:
         absent, unclear = lacking.get(scanned.name), scanned.header.unclear
-        if unclear and (keys := sorted(unclear.keys() & kinds)):
+        if unclear and (keys := sorted(unclear.keys() & names)):
             return unclear[keys[0]]
         if absent and (
-            len(absent) == len(kinds) or 2 * len(usual.intersection(absent)) > len(usual)
+            len(absent) == len(names) or 2 * len(usual.intersection(absent)) > len(usual)
         ):
             listed = listing([names[key] for key in absent])
             return f"it lacks the column{'s' * (len(absent) > 1)} {listed}"
@@ -79,10 +78,9 @@ def by_schema(
     return scans
 
 
-def by_units(scans: Sequence[Scan], table: Table, target: Summary, ledger: Ledger) -> list[Scan]:
+def by_units(scans: Sequence[Scan], target: Rows, header: Header, ledger: Ledger) -> list[Scan]:
     """The sources that write no column in another unit than the target does."""
-    wanted = measures(target, table.units)
-    names = {key: column.name for key, column in table.columns.items()}
+    wanted, names = measures(Summary.of(target.only(target.keys, ())), header.units), header.names
     written = any(measure.unit for measure in wanted.values())
 
     def misfit(scanned: Scan) -> str:
@@ -94,45 +92,16 @@ def by_units(scans: Sequence[Scan], table: Table, target: Summary, ledger: Ledge
     return _sift(scans, misfit, ledger)
 
 
-def without_target(scans: Sequence[Scan], target: Summary, ledger: Ledger) -> list[Scan]:
-    """Leave out a file with the target's very rows, as when the target was saved twice.
-
-    If such files differ in their labels, or there is no other, the rows are a fixed grid instead.
-    """
-    files = [s for s in scans if s.summary.rows == target.rows and _is_found(s.reader.source)]
-    alike = [s for s in files if target.levels.items() <= s.summary.levels.items()]
-    statistics = aligned_statistics([target, *(s.summary for s in alike)], target.keys)
-    same = np.flatnonzero(_agree(statistics[1:, :, :-1], statistics[0, :, :-1]))
-    labels = statistics[same + 1, :, -1:]
-    if not 0 < len(same) < len(scans) or not _agree(labels, labels[0]).all():
+def without_target(scans: Sequence[Scan], own: OwnRows, ledger: Ledger) -> list[Scan]:
+    """The sources without the target's own rows, unless they have no others."""
+    sifted = own.sift(scans)
+    if not any(scanned.summary.rows for scanned in sifted):
+        ledger.notes.append(ONLY_TARGETS_ROWS)
         return list(scans)
-    copies = {alike[place].name for place in same}
-    return _sift(scans, lambda scanned: IS_TARGET * (scanned.name in copies), ledger)
-
-
-def _is_found(source: Source) -> bool:
-    """A file or a group, which may be there by accident. A frame was handed over on purpose."""
-    return source.location is not None or isinstance(source.data, Table)
-
-
-def _conformed(scanned: Scan, kinds: dict[str, Kind]) -> Scan:
-    own = scanned.header.kinds
-    if kinds.items() <= own.items():
-        return scanned
-    clashes = {key: kind for key, kind in kinds.items() if clash(own.get(key, "empty"), kind)}
-    return scan(replace(scanned.reader, kinds=clashes)) if clashes else scanned
-
-
-def clash(own: Kind, agreed: Kind) -> bool:
-    """Whether a column must be read again to be of the agreed kind."""
-    return own not in (agreed, "empty") and {own, agreed} != {"number", "boolean"}
-
-
-def _agree(statistics: Array, reference: Array) -> np.ndarray:
-    """Which tables have the counts, means and variances of `reference`, but for rounding."""
-    counts, _, variances = reference
-    tolerance = 1e-6 * np.array([np.zeros_like(counts), np.sqrt(variances), variances])
-    return (np.abs(statistics - reference) <= tolerance).all(axis=(1, 2))
+    for before, after in zip(scans, sifted, strict=True):
+        if 0 < after.summary.rows < before.summary.rows:
+            own.removed[after.name] = before.summary.rows - after.summary.rows
+    return _sift(sifted, lambda scanned: HAS_TARGETS_ROWS * (not scanned.summary.rows), ledger)
 
 
 def _sift(scans: Sequence[Scan], objection: Callable[[Scan], str], ledger: Ledger) -> list[Scan]:

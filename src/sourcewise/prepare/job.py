@@ -1,10 +1,11 @@
 """What a run is asked to do, and the record of what it set aside on the way."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sourcewise.tables import Manifest, Source, license_refusal
+from sourcewise.tables import Manifest, Schema, Source, license_refusal
 
 Stage = Literal["license", "filter", "shortlist", "gate", "mix"]
 """Where a source's way ended. One that reached "mix" was offered a weight."""
@@ -23,13 +24,15 @@ class Job:
     inputs: Sequence[str] = ()
     """The order of an array's columns, if it is not the target's."""
     may_hold_target: bool = True
-    """Whether to look for the target's rows among the sources. `fit` trains on all it is given."""
+    """Whether to look for the target's rows among the sources. Without a target, they are it."""
     group: str | None = None
     """The column that splits a table into sources."""
     history: Sequence[str] = ()
     """The sources that are groups of the target itself."""
     notes: Sequence[str] = ()
     """What finding the sources gave the user to know."""
+    retyped: Callable[[Schema], Sequence[Source]] | None = None
+    """Makes the sources again under a schema, if they are parts of a table that is typed whole."""
 
     def refusal(self, source: Source) -> str | None:
         """Why the source's licence rules it out, or None if it does not."""
@@ -45,4 +48,6 @@ class Ledger:
     dropped: dict[str, str] = field(default_factory=dict)
     """By column: why it is not a feature."""
     notes: list[str] = field(default_factory=list)
+    own_rows: Counter[str] = field(default_factory=Counter)
+    """By source: how many of the target's own rows were taken out of it."""
     target_columns: list[str] = field(default_factory=list)

@@ -107,6 +107,9 @@ def _method_columns(names: list[str], prepared: Prepared, selection: Selection) 
         values = [*(_finite(held) if column == "gate" else held).tolist(), absent]
         columns[column] = [values[line] for line in lines]
     for row, name in enumerate(names):
+        if count := prepared.ledger.own_rows[name]:
+            own = f"{count:,} of its rows are the target's own, and were not trained on"
+            columns["reason"][row] = f"{columns['reason'][row]}; {own}".removeprefix("; ")
         if name in left_out:
             stage, columns["reason"][row] = left_out[name]
             columns["kept"][row] = stage == "shortlist"
@@ -170,6 +173,11 @@ def _notes(prepared: Prepared) -> list[str]:
         notes.append(f"Not a feature, since {reason}: {listing(columns, most=12)}.")
     if unlabelled := sum(scanned.header.rows - scanned.summary.rows for scanned in prepared.scans):
         notes.append(f"Source rows left out for want of a label: {unlabelled:,}.")
+    if holders := [name for name, count in prepared.ledger.own_rows.items() if count]:
+        total = prepared.ledger.own_rows.total()
+        notes.append(
+            f"The target's own rows, {total:,} in all, were taken out of {listing(holders)}."
+        )
     if copies := [source.name for source in prepared.pool.sources if source.family != source.name]:
         notes.append(
             f"Near copies of other sources, which they cannot vouch for: {listing(copies)}."

@@ -1,36 +1,39 @@
 """All that a run leaves. Its JSON form is `model.json`, which holds no rows and no code."""
 
+import hashlib
 import json
 import warnings
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from sourcewise.auto.model import Blend
 from sourcewise.core.errors import InputError
 from sourcewise.core.model import Model
 from sourcewise.core.moments import Array
-from sourcewise.core.rows import Rows
+from sourcewise.core.rows import MARK, Rows
 from sourcewise.core.selection import Assumption
-from sourcewise.prepare.columns import gaps_note
+from sourcewise.prepare import notes
+from sourcewise.prepare.codes import within_bounds, without_codes
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.units import measures, mismatch
-from sourcewise.sketch.codes import find_codes, merged, without_codes
 from sourcewise.sketch.rows import rows_of
+from sourcewise.sketch.scan import Header
 from sourcewise.sketch.summary import Summary
-from sourcewise.tables import Kind, Table, column_key, read_chunks
+from sourcewise.tables import as_source, column_key, read_chunks
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 2
-"""Version 1 is version 2 without `blend`, or a `Blend` as its model, and is read as it is."""
+FORMAT_VERSION = 3
+"""Versions 1 and 2 have no checksum, and `Encoding` makes a schema from what they have."""
 
 
 class Shift(BaseModel):
@@ -119,69 +122,92 @@ class Result(BaseModel):
                 f"A {self.model_name} cannot be saved without pickle. "
                 "Use model='auto', 'ridge' or 'boosted' for a model that can."
             )
-        return self.model_dump_json(indent=1) + "\n"
+        fields = json.loads(self.model_dump_json()) | {"format_version": FORMAT_VERSION}
+        return (
+            json.dumps(fields | {"checksum": _checksum(fields)}, indent=1, ensure_ascii=False)
+            + "\n"
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         try:
             fields = json.loads(Path(path).read_bytes())
             if (version := fields["format_version"]) in range(1, FORMAT_VERSION + 1):
-                return cls.model_validate(fields)
+                return cls._checked(fields)
+        except InputError:
+            raise
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-        except (ValidationError, ValueError, KeyError, TypeError) as error:
+        except Exception as error:
             raise InputError(f"{path} is damaged, or is no model. Run select again.") from error
         raise InputError(
             f"{path} has format version {version}, and this sourcewise reads up to version "
             f"{FORMAT_VERSION}. Upgrade sourcewise, or run select again."
         )
 
+    @classmethod
+    def _checked(cls, fields: dict[str, Any]) -> Self:
+        """The file matches its checksum or, if it is too old to have one, can predict a row."""
+        if "checksum" in fields or fields["format_version"] > 2:
+            if fields.pop("checksum") != _checksum(fields):
+                raise ValueError("the contents do not match their checksum")
+            return cls.model_validate(fields)
+        result = cls.model_validate(fields)
+        if not np.isfinite(result._predict(Rows((), np.zeros((1, 1)), {}))).all():
+            raise ValueError("the model predicts no number")
+        return result
+
     def predict(self, table: Any) -> Array:
         """A prediction for each row of a file or frame. Its label column is never parsed."""
-        predictions, gaps = self.predict_with_gaps(table)
-        if gaps:
-            warnings.warn(gaps_note(gaps), stacklevel=2)
+        predictions, told = self.predict_with_notes(table)
+        for note in told:
+            warnings.warn(note, stacklevel=3)
         return predictions
 
-    def predict_with_gaps(self, table: Any) -> tuple[Array, int]:
-        """The predictions, and how many empty rows of a file were passed over among them."""
-        parts, gaps = [], 0
-        for chunk in self._chunks(table, self.encoding.kinds, skip=[self.label]):
-            parts.append(self._predict(self._rows(chunk)))
-            gaps += chunk.gaps
-        return np.concatenate(parts), gaps
+    def predict_with_notes(self, table: Any) -> tuple[Array, list[str]]:
+        """The predictions, and what to know of lines that are no data and cells with no value."""
+        header, wild, names = Header(), Counter[str](), self.encoding.columns
+        parts = [self._predict(rows) for rows in self._rows(table, header, wild, None)]
+        unlearnt = {key: names[key] for key in names if key + MARK not in self.encoding.texts}
+        return np.concatenate(parts), [
+            *notes.target_notes(header.passed),
+            *notes.stray_notes([header], unlearnt, self.encoding.meanings),
+            *notes.wild_notes(wild, names),
+        ]
 
     def evaluate(self, table: Any) -> Evaluation:
         """The error on a table with labels. Nothing else reads a target's labels."""
-        label, errors, total = column_key(self.label), [], 0
-        for chunk in self._chunks(table, self.encoding.kinds | {label: "number"}, skip=[]):
-            chunk.column(self.label)
-            rows = self._rows(chunk, label)
-            errors.append(rows.y - self._predict(rows))
-            total += chunk.rows
-        error = np.concatenate(errors)
+        source, header = as_source(table, "the table"), Header()
+        chunks = self._rows(source, header, Counter(), column_key(self.label))
+        error = np.concatenate([rows.y - self._predict(rows) for rows in chunks])
         if len(error) == 0:
-            raise InputError(f"The column '{self.label}' of {chunk.origin} holds no labels.")
+            raise InputError(f"The column '{self.label}' of {source.origin} holds no labels.")
         mse, (low, high) = float(np.mean(error**2)), self.mse_interval
-        return Evaluation(mse, len(error), total - len(error), low, high, low <= mse <= high)
+        return Evaluation(mse, len(error), header.rows - len(error), low, high, low <= mse <= high)
 
-    def _chunks(self, table: Any, kinds: dict[str, Kind], skip: list[str]) -> Iterator[Table]:
-        for chunk in read_chunks(table, expect=list(kinds), skip=skip, kinds=kinds):
-            for key, name in self.encoding.columns.items():
-                if key not in chunk.columns:
-                    chunk.column(name)  # refuses, naming the file and its nearest columns
-            yield chunk
-
-    def _rows(self, chunk: Table, label: str | None = None) -> Rows:
-        """The rows without codes for missing cells, if they are in the model's units."""
-        rows, encoding = rows_of(chunk, label), self.encoding
-        codes = merged([encoding.codes, find_codes(rows, label or "")])
-        rows = without_codes(rows, label or "", codes)
-        if chunk.units or encoding.units:
-            own = measures(Summary.of(rows), chunk.units)
-            if why := mismatch(own, encoding.measures, encoding.columns, "the model's"):
-                raise InputError(f"Cannot predict {chunk.origin}: {why}.")
-        return rows
+    def _rows(
+        self, table: Any, header: Header, wild: Counter[str], label: str | None
+    ) -> Iterator[Rows]:
+        """Read by the model's schema alone, so that no row has a say in another's prediction."""
+        encoding, schema = self.encoding, self.encoding.meanings
+        labels = {"label": self.label} if label else {"skip": [self.label]}
+        for chunk in read_chunks(
+            table, expect=encoding.columns, schema=schema, frozen=True, **labels
+        ):
+            for name in [*encoding.columns.values(), *[self.label] * bool(label)]:
+                chunk.column(name)  # refuses, naming the file and its nearest columns
+            header.add(chunk)
+            used = {key: chunk.columns[key] for key in filter(None, [*encoding.columns, label])}
+            rows = without_codes(
+                rows_of(replace(chunk, columns=used), label), label or "", schema.codes
+            )
+            if header.units or any(meaning.unit for meaning in schema.columns.values()):
+                own = measures(Summary.of(rows), header.units)
+                if why := mismatch(own, encoding.measures, encoding.columns, "the model's"):
+                    raise InputError(f"Cannot predict {chunk.origin}: {why}.")
+            rows, found = within_bounds(rows, schema)
+            wild.update(found)
+            yield rows
 
     def _predict(self, rows: Rows) -> Array:
         model, blocks = self.model, rows.blocks(8192)
@@ -190,3 +216,8 @@ class Result(BaseModel):
         else:
             parts = (model.predict(block) for block in blocks)
         return np.concatenate([np.empty(0), *parts])
+
+
+def _checksum(fields: dict[str, Any]) -> str:
+    """Of the contents, however they are laid out."""
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()

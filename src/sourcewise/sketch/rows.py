@@ -4,7 +4,7 @@ import numpy as np
 
 from sourcewise.core.limits import MAX_MAGNITUDE
 from sourcewise.core.moments import Array
-from sourcewise.core.rows import PART, Rows, Text
+from sourcewise.core.rows import MARK, PART, Rows, Text
 from sourcewise.tables import Table
 
 CYCLES = {"year": 365.2425, "day": 1.0}
@@ -27,6 +27,8 @@ def rows_of(table: Table, label: str | None = None) -> Rows:
             texts[key] = Text(column.values, column.levels)
             continue
         numbers[key] = column.values
+        if column.marks:
+            texts[key + MARK] = column.marks
         if column.kind == "date":
             real = (column.values > FIRST_DAY) & (column.values < LAST_YEAR)
             numbers[key] = days = np.where(real, column.values, np.nan)

@@ -2,69 +2,86 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 
 import numpy as np
 
 from sourcewise.core.errors import InputError
 from sourcewise.core.limits import MAX_COLUMNS
 from sourcewise.core.rows import Rows
-from sourcewise.sketch.codes import Codes, find_codes, merged, without_codes
 from sourcewise.sketch.rows import rows_of
 from sourcewise.sketch.sampling import Sampler
 from sourcewise.sketch.sketch import Sketch
 from sourcewise.sketch.summary import Summary
-from sourcewise.tables import Kind, Source, Table, column_key, read_chunks
+from sourcewise.tables import Kind, Meaning, Schema, Source, Table, column_key, read_chunks
+from sourcewise.tables.evidence import Evidence
+
+Sieve = Callable[[Rows], Rows]
+"""Changes or drops some rows, and gives back the same object if it has nothing to do."""
 
 
 @dataclass
 class Header:
     """What reading a table showed, apart from its rows."""
 
-    kinds: dict[str, Kind] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+    meanings: dict[str, Meaning] = field(default_factory=dict)
     unclear: dict[str, str] = field(default_factory=dict)
     """Why each ambiguous column cannot be read."""
     strays: dict[str, int] = field(default_factory=dict)
-    """The cells of each column that were not of its kind, and so count as missing."""
-    units: dict[str, str] = field(default_factory=dict)
-    codes: Codes = field(default_factory=dict)
+    """The cells of each column that have words in place of a value."""
+    passed: tuple[tuple[str, int | str], ...] = ()
+    utc: bool = False
     rows: int = 0
     """With or without a label."""
+
+    def add(self, table: Table) -> None:
+        self.names = {key: column.name for key, column in table.columns.items()}
+        self.evidence, self.meanings, self.unclear = table.evidence, table.meanings, table.unclear
+        if strays := {key: held.strays for key, held in table.columns.items() if held.marks}:
+            self.strays = dict(Counter(self.strays) + Counter(strays))
+        self.passed += table.passed
+        self.rows += table.rows
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {key: meaning.kind for key, meaning in self.meanings.items()}
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        return {key: meaning.unit for key, meaning in self.meanings.items() if meaning.unit}
 
 
 @dataclass(frozen=True)
 class Reader:
     source: Source
     label: str
-    kinds: dict[str, Kind] | None = None
-    """Kinds to read columns as, where the source alone would suggest others."""
+    schema: Schema = field(default_factory=Schema)
+    sieves: tuple[Sieve, ...] = ()
+    held: Rows | None = None
+    """All the rows, if an earlier pass left them in memory."""
 
     def chunks(self, header: Header) -> Iterator[Rows]:
         """The labelled rows; `header` is filled in on the way."""
-        label, strays = column_key(self.label), Counter[str]()
+        for rows in self._read(header) if self.held is None else [self.held]:
+            yield reduce(lambda rows, sieve: sieve(rows), self.sieves, rows)
+
+    def _read(self, header: Header) -> Iterator[Rows]:
         for table in self._tables():
-            self._check(table, label)
-            strays.update({key: held.strays for key, held in table.columns.items() if held.strays})
-            header.kinds = {key: column.kind for key, column in table.columns.items()}
-            header.names = {key: column.name for key, column in table.columns.items()}
-            header.unclear, header.strays = table.unclear, dict(strays)
-            header.rows += table.rows
-            header.units, rows = table.units, rows_of(table, label)
-            header.codes = merged([header.codes, find_codes(rows, label)])
-            yield without_codes(rows, label, header.codes)
+            header.add(table)
+            check_width(table)
+            label = column_key(self.label)
+            column = table.columns.get(label) or table.column(self.label)
+            if column.marks and column.missing.all():
+                raise InputError(f"The label '{column.name}' of {table.origin} must hold numbers.")
+            yield rows_of(table, label)
 
     def _tables(self) -> Iterable[Table]:
-        if isinstance(self.source.data, Table) and self.kinds is None:
+        if isinstance(self.source.data, Table):
             return [self.source.data]
-        return read_chunks(self.source, expect=[self.label], kinds=self.kinds)
-
-    def _check(self, table: Table, label: str) -> None:
-        table.require([label])
-        column = table.columns.get(label) or table.column(self.label)
-        if column.kind in ("text", "date"):
-            raise InputError(f"The label '{column.name}' of {table.origin} must hold numbers.")
-        check_width(table)
+        return read_chunks(self.source, label=self.label, schema=self.schema)
 
     def sketch(self) -> Sketch:
         return Sketch.of(self.chunks(Header()))
@@ -96,18 +113,52 @@ class Scan:
     def sketch(self) -> Sketch:
         return self.held if isinstance(self.held, Sketch) else self.held()
 
+    def loaded(self) -> "Scan":
+        return self if isinstance(self.held, Sketch) else replace(self, held=self.held())
 
-def scan(reader: Reader, summary_only: bool = False) -> Scan:
-    """Sketch a source; with `summary_only`, put off the rest until it is asked for."""
-    header = Header()
+    def rows(self, size: int) -> Rows:
+        """Up to so many, or the sample. A second pass is made only if it would give more."""
+        sample = self.sketch().sample
+        lacking = self.summary.crowded.keys() - sample.texts  # as in a catalog of version 1
+        if self.offline or (min(size, self.summary.rows) <= len(sample) and not lacking):
+            return sample
+        rows = self.reader.sample(max(size, len(sample)))
+        if not np.array_equal(rows.y[: len(sample)], sample.y):
+            raise InputError(f"The source '{self.name}' changed during the run. Run it again.")
+        return rows
+
+    def through(self, sieve: Sieve) -> "Scan":
+        """The scan of what the sieve leaves. Without the file, its sample must do."""
+        sample, reader = self.sketch().sample, self.reader
+        if (self.offline or len(sample) == self.summary.rows) and sieve(sample) is sample:
+            return self
+        reader = replace(reader, sieves=(), held=sample) if self.offline else reader
+        reader = replace(reader, sieves=(*reader.sieves, sieve))
+        sketch = reader.sketch()
+        return replace(self, reader=reader, summary=sketch.summary, held=sketch)
+
+
+def scan(reader: Reader, summary_only: bool = False, hold: bool = False) -> Scan:
+    """Sketch a source; with `summary_only`, put off the rest until it is asked for.
+
+    With `hold`, a table of one chunk stays in memory, for any later pass.
+    """
+    header, only = Header(), list[Rows]()
+
+    def chunks() -> Iterator[Rows]:
+        for at, rows in enumerate(reader.chunks(header)):
+            only[:] = [] if at else [rows]
+            yield rows
+
     try:
         if summary_only:
-            summary = Summary.over(reader.chunks(header))
-            return Scan(reader, header, summary, reader.sketch)
-        sketch = Sketch.of(reader.chunks(header))
+            return Scan(reader, header, Summary.over(chunks()), reader.sketch)
+        sketch = Sketch.of(chunks())
     except InputError as error:
         nothing = Summary(0, (), np.zeros((3, 1)), {}, {})
-        return Scan(reader, Header(), nothing, reader.sketch, problem=str(error))
+        return Scan(reader, replace(header, rows=0), nothing, reader.sketch, problem=str(error))
+    if hold and only and not isinstance(reader.source.data, Table):
+        reader = replace(reader, held=only[0])
     return Scan(reader, header, sketch.summary, sketch)
 
 

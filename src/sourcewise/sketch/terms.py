@@ -106,15 +106,18 @@ class Terms:
         """The same, in time that does not grow with the levels, of which a row has only a few."""
         from scipy import sparse  # slow to import, and `predict` does without it
 
-        levels = slice(len(self) - len(self.levels), len(self))
-        dense = replace(self, levels=()).design(rows) - np.delete(mean, levels)[:, None]
-        lines = np.ravel([self._lines(rows, key) for key in self._level_lines])
-        columns = np.arange(len(lines)) % len(rows)
-        held = sparse.csr_array((np.ones(len(lines)), (lines % len(mean), columns)))
-        held.resize(len(mean), len(rows))
-        design = sparse.vstack([dense[:-1], held[levels], dense[-1:]], format="csr")
-        covariance = (design @ design.T).toarray() / len(rows)
-        covariance[levels, levels] -= np.outer(mean[levels], mean[levels])
+        levels = np.arange(len(self) - len(self.levels), len(self))
+        others = np.delete(np.arange(len(mean)), levels)
+        dense = replace(self, levels=()).design(rows) - mean[others, None]
+        lines = np.array([self._lines(rows, key) for key in self._level_lines]).T % len(mean)
+        starts = np.arange(0, lines.size + 1, lines.shape[1])
+        held = sparse.csr_array(
+            (np.ones(lines.size), lines.ravel(), starts), (len(rows), len(mean))
+        )
+        covariance = (held.T @ held).toarray() / len(rows) - np.outer(mean, mean)
+        covariance[:, others] = held.T @ dense.T / len(rows)
+        covariance[others] = covariance[:, others].T
+        covariance[np.ix_(others, others)] = dense @ dense.T / len(rows)
         return covariance
 
     def restate(self, covariance: Array, old: "Terms") -> Array:

@@ -37,14 +37,15 @@ class Workers:
             self.progress(stage, done, total)
 
     def scan(
-        self, stage: str, readers: Sequence[Reader], summary_only: bool = False
+        self, stage: str, readers: Sequence[Reader], summary_only: bool = False, hold: bool = False
     ) -> Iterator[list[Scan]]:
         """The scan of each source, in order, a batch at a time."""
         if not readers:
             return
         size, done = max(1, min(BATCH, len(readers) // (4 * self._cores()))), 0
         batches = (readers[start : start + size] for start in range(0, len(readers), size))
-        tasks: list[Task] = [partial(_scan_each, batch, summary_only) for batch in batches]
+        hold = hold and self.scheduler is None
+        tasks: list[Task] = [partial(_scan_each, batch, summary_only, hold) for batch in batches]
         self.report(stage, done, len(readers))
         for scans in self._run(tasks, readers):
             done += len(scans)
@@ -73,8 +74,8 @@ def _backend(sources: Sequence[Source], cores: int) -> str:
     return "threading" if large else "sequential"
 
 
-def _scan_each(readers: Sequence[Reader], summary_only: bool) -> list[Scan]:
-    return [scan(reader, summary_only) for reader in readers]
+def _scan_each(readers: Sequence[Reader], summary_only: bool, hold: bool) -> list[Scan]:
+    return [scan(reader, summary_only, hold) for reader in readers]
 
 
 def _on_cluster(scheduler: str, tasks: list[Task]) -> Iterator[list[Scan]]:

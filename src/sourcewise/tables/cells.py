@@ -1,197 +1,199 @@
 """One chunk of a column of text, read in every way that it could be meant."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from sourcewise.tables.dates import iso_dates, read_date
-from sourcewise.tables.numbers import (
-    TWO_WAYS,
-    comma_numbers,
-    plain_numbers,
-    read_number,
-    simple_numbers,
+from sourcewise.core.rows import Text
+from sourcewise.tables.evidence import FEW_WORDS, VALUES, Evidence, Form, of_values, variety_of
+from sourcewise.tables.numbers import CURRENCY, plain_numbers, read_numbers
+from sourcewise.tables.schema import MARKS
+from sourcewise.tables.table import Column, Kind
+from sourcewise.tables.times import (
+    FIRST_COMPACT,
+    FIRST_LETTERS,
+    compact_dates,
+    iso_dates,
+    read_times,
 )
-from sourcewise.tables.table import Kind
-from sourcewise.tables.words import BOOLEANS, MISSING, NO_VALUE, fold, level
+from sourcewise.tables.words import BOOLEANS, MISSING, folded, leveled, like
 
-MANY = 10  # Distinct values that make a measurement rather than a set of codes.
-_BULK = 64  # Distinct cells from which Arrow's kernels beat a loop.
-_TWO_WAYS = re.compile(TWO_WAYS)
-_COMMA = re.compile(r"-?[0-9]+,[0-9]+")
-
-
-@dataclass
-class Support:
-    """What speaks for one kind. It adds up over chunks.
-
-    Numbers and dates have two conventions each: point or comma, and day or month first. `votes`
-    counts the cells that only one of them can read, and `example` is a cell where they disagree.
-    """
-
-    count: int = 0
-    votes: tuple[int, int] = (0, 0)
-    example: str = ""
-    distinct: set[float] = field(default_factory=set)
-
-    def add(self, other: "Support") -> None:
-        self.count += other.count
-        self.votes = (self.votes[0] + other.votes[0], self.votes[1] + other.votes[1])
-        self.example = self.example or other.example
-        if len(self.distinct) < MANY:
-            self.distinct |= other.distinct
+PROBE = 256
+"""The cells that show a long column to be text, which then need not be read as values."""
+_VALUE = rf"^(?:(?:[^a-z]|{CURRENCY}|{FIRST_LETTERS}).*)?\d"
+_MISSING, _BOOLEANS = pa.array(sorted(MISSING)), pa.array(list(BOOLEANS))
+_KNOWN = pa.concat_arrays([_MISSING, _BOOLEANS])
+_TRUTHS = np.array([*BOOLEANS.values(), np.nan])
 
 
-@dataclass
+@dataclass(frozen=True)
 class Readings:
-    """The values of each kind under its two conventions, for the cells that `codes` point to."""
+    """Of distinct cells. Each kind has a line of values for each of its two conventions."""
 
-    present: int
-    values: dict[Kind, tuple[np.ndarray, np.ndarray]]
-    support: dict[Kind, Support]
-    codes: np.ndarray | slice
-    words: Counter[str] = field(default_factory=Counter)  # Neither numbers nor dates.
-    units: Counter[str] = field(default_factory=Counter)  # Of the numbers other than zero.
+    values: dict[Kind, np.ndarray]
+    filled: np.ndarray
+    offsets: np.ndarray
+    marks: dict[int, str]
+    units: set[str]
 
 
 class Cells:
-    """Strings, null where blank."""
+    """Strings, null where blank. Python 3.11's cached_property lets in one thread at a time."""
 
-    def __init__(self, strings: pa.Array) -> None:
+    def __init__(self, strings: pa.Array, may_be_plain: bool = True) -> None:
         self.strings = strings
-        self._encoded: pa.DictionaryArray | None = None
+        self._plain: tuple[Column | None, str] | None = None if may_be_plain else (None, "")
+        self._distinct: tuple[pa.Array, np.ndarray] | None = None
         self._readings: Readings | None = None
+        self._evidence: Evidence | None = None
 
-    # These are cached by hand: Python 3.11's cached_property lets in one thread at a time.
     @property
-    def _dictionary(self) -> tuple[pa.Array, np.ndarray]:
-        if self._encoded is None:
+    def plain(self) -> Column | None:
+        """The column, if every cell is blank, or a number or date as programs write it."""
+        if self._plain is None:
+            numbers, mark = plain_numbers(self.strings)
+            kind: Kind = "date" if numbers is None else "number"
+            values = iso_dates(self.strings) if numbers is None else numbers
+            self._plain = None if values is None else Column("", kind, values), mark
+        return self._plain[0]
+
+    @property
+    def distinct(self) -> tuple[pa.Array, np.ndarray]:
+        """The distinct cells, folded, and each row's place among them."""
+        if self._distinct is None:
             filled = self.strings.fill_null("") if self.strings.null_count else self.strings
-            self._encoded = filled.dictionary_encode()
-        return self._encoded.dictionary, self._encoded.indices.to_numpy()
+            encoded = filled.dictionary_encode()
+            self._distinct = folded(encoded.dictionary), encoded.indices.to_numpy()
+        return self._distinct
 
     @property
     def readings(self) -> Readings:
-        if self._readings is None:
-            self._readings = self._plain_readings() or _read_distinct(*self._dictionary)
+        self._readings = self._readings or _read(self.distinct[0])
         return self._readings
 
     @property
-    def is_plain(self) -> bool:
-        """Whether every cell is blank or a number as programs write it, with either mark."""
-        return isinstance(self.readings.codes, slice)
+    def evidence(self) -> Evidence:
+        self._evidence = self._evidence or self._survey()
+        return self._evidence
 
-    def _plain_readings(self) -> Readings | None:
-        """The readings of a clean column, unless its points could be thousands separators."""
-        head = self.strings[:8].to_pylist()
-        comma = any(_COMMA.fullmatch(cell) and not _TWO_WAYS.match(cell) for cell in head if cell)
-        if (values := (comma_numbers if comma else plain_numbers)(self.strings)) is None:
-            return None
-        values = finite(values)
-        decimal = any(
-            "." in cell and "e" not in cell and not _TWO_WAYS.match(cell) for cell in head if cell
+    def _survey(self) -> Evidence:
+        if (plain := self.plain) and self._plain:
+            return of_values(plain.kind, plain.values, self._plain[1])
+        cells, codes = self.distinct
+        shares = np.bincount(codes, minlength=len(cells)) / max(len(codes), 1)
+        if len(cells) > 4 * PROBE:
+            glance = Cells(cells.take(np.arange(0, len(cells), len(cells) // PROBE))).evidence
+            if sum(getattr(glance, kind) for kind in VALUES) < 0.05:
+                return glance
+        if not (like(cells, _VALUE).any() or pc.is_in(cells, _KNOWN).true_count):
+            return Evidence(float(shares.sum()), words=_words(cells, range(len(cells))))
+        found = self.readings
+        readable = {kind: ~np.isnan(np.fmax(*pair)) for kind, pair in found.values.items()}
+        lines = np.array([found.filled, *map(readable.get, VALUES)])
+        words = np.flatnonzero(lines[0] > lines[1:].any(axis=0))
+        filled, number, boolean, date, duration = (lines @ shares).tolist()
+        numbers = np.fmax(*found.values["number"])[readable["number"]]
+        return Evidence(
+            *(filled, number, boolean, date, duration),
+            variety=variety_of(numbers[:PROBE].tolist()) if number else 0,
+            words=_words(cells, words),
+            units=tuple(sorted(found.units)),
+            forms=tuple(
+                form
+                for kind, pair in found.values.items()
+                if kind in MARKS and readable[kind].any()
+                for form in _forms(MARKS[kind], pair, cells, shares)
+            ),
         )
-        if not decimal and b"." in (self.strings.buffers()[2] or pa.py_buffer(b"")).to_pybytes():
-            return None
-        count = len(values) - int(np.count_nonzero(np.isnan(values)))
-        distinct = {value for value in values[: 2 * MANY].tolist() if value == value}
-        support = Support(count, (count * decimal, count * comma), "", distinct)
-        readings = Readings(count, {"number": (values, values)}, {"number": support}, slice(None))
-        readings.units[""] = int(np.count_nonzero(values)) - (len(values) - count)
-        return readings
 
-    def values(self, kind: Kind, convention: int = 0) -> np.ndarray:
-        """The cells as this kind. One that only the other convention can read is read by that."""
-        pair = self.readings.values.get(kind)
-        if pair is None:
-            return np.full(len(self.strings), np.nan)
-        chosen, other = pair[convention], pair[1 - convention]
-        if chosen is not other:
-            chosen = np.where(np.isnan(chosen), other, chosen)
-        return chosen[self.readings.codes]
+    def column(self, name: str, kind: Kind, convention: int = 0) -> Column:
+        """A cell that only the other convention can read is read by that."""
+        (cells, codes), found = self.distinct, self.readings
+        amount = kind in ("number", "boolean")
+        pair = found.values["number" if amount else kind]
+        values = np.where(np.isnan(pair[convention]), pair[1 - convention], pair[convention])
+        marked = np.flatnonzero(found.filled & np.isnan(values))
+        marks = dict(zip(marked.tolist(), cells.take(marked).to_pylist(), strict=True))
+        if amount:
+            truths = found.values["boolean"][0]
+            for at in np.flatnonzero(truths >= 0).tolist():
+                if kind == "boolean" or marks[at] not in "tf":  # T is a trace among numbers.
+                    values[at] = truths[at]
+                if kind == "boolean":
+                    del marks[at]
+            marks |= found.marks
+        offsets = found.offsets[codes] if found.offsets.any() else 0.0
+        if not marks:
+            return Column(name, kind, values[codes], offsets=offsets)
+        said = np.full(len(cells), "", object)
+        said[list(marks)] = list(marks.values())
+        return Column(name, kind, values[codes], (), _text(pa.array(said), codes), offsets)
 
-    def rows_with(self, words: set[str]) -> list[int]:
-        """The rows whose folded cell is one of these."""
-        distinct, codes = self._dictionary
-        found = np.array([fold(cell) in words for cell in distinct.to_pylist()])
-        return np.flatnonzero(found[codes]).tolist()
+    def levels(self, verbatim: bool = False) -> Text:
+        """Only a blank is missing, for NA may be a region. Verbatim levels are only stripped."""
+        if verbatim:
+            stripped = pc.utf8_trim_whitespace(self.strings).fill_null("")
+            return _text(stripped, np.arange(len(stripped)))
+        return _text(leveled(self.distinct[0]), self.distinct[1])
 
-    def levels(self, verbatim: bool = False) -> tuple[np.ndarray, tuple[str, ...]]:
-        """Codes and levels. Verbatim levels are only stripped, and only a blank is missing."""
-        distinct, codes = self._dictionary
-        tidy, missing = (str.strip, {""}) if verbatim else (lambda c: level(fold(c)), MISSING)
-        found: dict[str, int] = {}
-        recode = [
-            -1 if name in missing else found.setdefault(name, len(found))
-            for name in map(tidy, distinct.to_pylist())
-        ]
-        return np.array(recode, np.int32)[codes], tuple(found)
+    def rows_like(self, pattern: str) -> np.ndarray:
+        """Which rows have a folded cell that matches."""
+        return like(self.distinct[0], pattern)[self.distinct[1]]
 
-
-def finite(values: np.ndarray) -> np.ndarray:
-    """The values with NaN for infinity; the same array if there is none."""
-    infinite = np.isinf(values)
-    return np.where(infinite, np.nan, values) if infinite.any() else values
-
-
-def _read_distinct(distinct: pa.Array, codes: np.ndarray) -> Readings:
-    """Read each distinct cell once: the common forms in bulk, and the rest one by one."""
-    counts = np.bincount(codes, minlength=len(distinct))
-    numbers, dates = np.full((2, 2, len(distinct)), np.nan)
-    booleans = np.full(len(distinct), np.nan)
-    found = Readings(len(codes), {}, {}, codes)
-    if len(distinct) > _BULK:
-        numbers[:] = simple_numbers(distinct)
-        filled = np.diff(np.frombuffer(distinct.buffers()[1], np.int32)[: len(distinct) + 1]) > 0
-        if (days := iso_dates(distinct.filter(filled))) is not None:
-            dates[:, filled] = days
-    done = ~(np.isnan(numbers).all(axis=0) & np.isnan(dates[0]))
-    found.units[""] = int(counts[np.abs(np.fmax(*numbers)) > 0].sum())
-    rest = np.flatnonzero(~done)
-    cells = zip(rest.tolist(), distinct.take(rest).to_pylist(), counts[rest].tolist(), strict=True)
-    for index, cell, count in cells:
-        text = fold(cell)
-        if text in MISSING:
-            found.present -= count
-        elif number := read_number(text):
-            numbers[:, index] = number[:2]
-            found.units[number[2]] += count * (0 not in number[:2])
-        elif date := read_date(text):
-            dates[:, index] = date
-        else:
-            found.words[text] += count
-            if text in BOOLEANS:
-                booleans[index] = BOOLEANS[text]
-    found.present -= int(counts[np.isinf(numbers).any(axis=0)].sum())
-    if not np.isnan(booleans).all():
-        booleans = np.where(np.isin(numbers[0], (0, 1)), numbers[0], booleans)
-    pairs: dict[Kind, tuple[np.ndarray, np.ndarray]] = {
-        "number": (finite(numbers[0]), finite(numbers[1])),
-        "date": (dates[0], dates[1]),
-        "boolean": (booleans, booleans),
-    }
-    for kind, pair in pairs.items():
-        if support := _support(*pair, distinct, counts):
-            found.values[kind], found.support[kind] = pair, support
-    if found.support:
-        found.present -= sum(found.words.pop(word, 0) for word in NO_VALUE)
-    return found
+    def without(self, levels: Collection[str]) -> "Cells":
+        """With these levels blank."""
+        gone = pc.is_in(leveled(self.distinct[0]), leveled(folded(pa.array(levels, pa.string()))))
+        blank = np.asarray(gone)[self.distinct[1]]
+        return Cells(pc.if_else(blank, None, self.strings)) if blank.any() else self
 
 
-def _support(
-    first: np.ndarray, second: np.ndarray, distinct: pa.Array, counts: np.ndarray
-) -> Support | None:
-    reads_first, reads_second = ~np.isnan(first), ~np.isnan(second)
-    either = reads_first | reads_second
-    if not either.any():
-        return None
-    disputed = np.flatnonzero(reads_first & reads_second & (first != second))
-    return Support(
-        count=int(counts[either].sum()),
-        votes=(int(counts[either & ~reads_second].sum()), int(counts[either & ~reads_first].sum())),
-        example=distinct[disputed[0]].as_py().strip() if len(disputed) else "",
-        distinct=set(np.fmax(first, second)[either][: 2 * MANY].tolist()),
-    )
+def _words(cells: pa.Array, places: Sequence[int] | np.ndarray) -> tuple[str, ...]:
+    return tuple(cells[int(at)].as_py()[:60] for at in places[: FEW_WORDS + 1])
+
+
+def _text(names: pa.Array, codes: np.ndarray) -> Text:
+    encoded = names.dictionary_encode()
+    levels, places = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    if "" in levels:
+        levels.pop(blank := levels.index(""))
+        places = np.where(places == blank, np.int32(-1), places - (places > blank))
+    return Text(places[codes], tuple(levels))
+
+
+def _read(cells: pa.Array) -> Readings:
+    filled = ~np.asarray(pc.is_in(cells, _MISSING))
+    truths = _TRUTHS[pc.index_in(cells, _BOOLEANS).fill_null(-1).to_numpy()]
+    numbers, dates, durations = np.full((3, 2, len(cells)), np.nan)
+    offsets, marks, units = np.zeros(len(cells)), {}, set[str]()
+    if (digits := np.flatnonzero(filled & like(cells, _VALUE))).size:
+        numbers[:, digits], said, written = read_numbers(cells.take(digits))
+        marks, units = {int(digits[at]): mark for at, mark in said.items()}, set(written.values())
+        filled &= ~np.isinf(numbers).any(axis=0)
+        numbers[:, ~filled] = np.nan
+        bare = np.abs(np.fmax(*numbers)) > 0
+        bare[digits[list(written)]] = False
+        units.update([""] * bool(bare.any()))
+        if (rest := digits[~bare[digits] & (np.fmax(*numbers)[digits] != 0)]).size:
+            dates[:, rest], durations[:, rest], offsets[rest] = read_times(cells.take(rest))
+        if (numbers[0] >= FIRST_COMPACT).any():
+            dates[:, bare] = compact_dates(numbers[0, bare])
+    pairs: dict[Kind, np.ndarray] = {"number": numbers, "date": dates, "duration": durations}
+    return Readings(pairs | {"boolean": np.array([truths, truths])}, filled, offsets, marks, units)
+
+
+def _forms(marks: str, pair: np.ndarray, cells: pa.Array, shares: np.ndarray) -> list[Form]:
+    reads = ~np.isnan(pair)
+    telling = reads.any(axis=0) & (pair[0] != pair[1])
+    only = telling & reads & ~reads[::-1]
+    if marks == ":" and like(cells, r":\d\d:").any():  # 59:30 beside 1:02:03 is in minutes.
+        only[1] |= telling & (pair[0] >= 86_400)
+    forms = []
+    for mark in marks if telling.any() else "":
+        own = telling & (len(marks) == 1 or np.asarray(pc.match_substring(cells, mark)))
+        if own.any():
+            disputed = cells.take(np.flatnonzero(own & reads.all(axis=0))[:1]).to_pylist()
+            forms.append(Form(mark, *((only & own) @ shares).tolist(), *disputed))
+    return forms

@@ -1,5 +1,6 @@
 """CSV, TSV and their dialects."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterator
@@ -8,51 +9,35 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
-from charset_normalizer import from_bytes
 
 from sourcewise.core.errors import InputError
 from sourcewise.tables import grid
-from sourcewise.tables.dialect import Layout, find_layout, split_rows
+from sourcewise.tables.dialect import WINDOWS, Layout, find_layout, split_rows
 from sourcewise.tables.header import Wanted
 from sourcewise.tables.plain import read_plain
-from sourcewise.tables.rows import data_rows
+from sourcewise.tables.rows import Lines, data_rows, lines_above
+from sourcewise.tables.table import Column
+from sourcewise.tables.words import column_key
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 csv.field_size_limit(max(csv.field_size_limit(), grid.CHUNK_BYTES))
 
 
-def open_delimited(opener: grid.Opener, wanted: Wanted) -> grid.Grid:
+def open_delimited(opener: grid.Opener, wanted: Wanted, may_be_plain: bool) -> grid.Grid:
     with opener() as stream:
-        head = _block(stream)
-        whole = len(head) < grid.CHUNK_BYTES
-        text = _Text((lambda: io.BytesIO(head)) if whole else opener, _encoding(head, stream))
-    if whole and (plain := read_plain(head, text.encoding, wanted.skip)):
-        names, numbers = plain
-        return grid.Grid(names, lambda: text.as_grid(wanted).chunks(), numbers)
-    return text.as_grid(wanted)
-
-
-def _block(stream: IO[bytes]) -> bytes:
-    """The next bytes, not ending inside a character."""
-    block = stream.read(grid.CHUNK_BYTES)
-    while block[-1:] > b"\x7f" and (more := stream.read(2)):
-        block += more
-    return block
-
-
-def _encoding(block: bytes, stream: IO[bytes]) -> str:
-    """The encoding of the first block that is more than ASCII, which needs no decoding."""
-    while block and block.isascii():
-        block = _block(stream)
-    if not block:
-        return "utf_8"
-    # Tables are not prose: scored as prose, UTF-8 with a column of minus signs loses to cp1252.
-    fitting = {match.encoding for match in from_bytes(block, cp_isolation=_ENCODINGS, threshold=9)}
-    if not fitting:
-        raise InputError("it is not UTF-8, UTF-16 or Windows text. Save it as CSV in UTF-8")
-    return min(fitting, key=_ENCODINGS.index)
+        head = stream.read(grid.CHUNK_BYTES)
+    whole, wide = len(head) < grid.CHUNK_BYTES, head[:2] in (codecs.BOM_LE, codecs.BOM_BE)
+    if whole and may_be_plain and not wide and (plain := read_plain(head, wanted.skip)):
+        names, lines = plain[0], iter(plain[1].T)
+        columns = [
+            None if column_key(name) in wanted.skip else Column(name, "number", next(lines))
+            for name in names
+        ]
+        return grid.Grid(names, lambda: iter([grid.Chunk(len(plain[1]), columns)]), decimal=".")
+    opener = (lambda: io.BytesIO(head)) if whole else opener
+    return _Text(opener, "utf-16" if wide else "utf-8").as_grid(wanted)
 
 
 def _options(
@@ -63,7 +48,7 @@ def _options(
     strings = dict.fromkeys(names, pa.string())
     return (
         arrow_csv.ReadOptions(use_threads=False, block_size=1 << 30, column_names=names),
-        arrow_csv.ParseOptions(delimiter=layout.separator),
+        arrow_csv.ParseOptions(delimiter=layout.separator, ignore_empty_lines=False),
         arrow_csv.ConvertOptions(column_types=strings, null_values=[""], strings_can_be_null=True),
     )
 
@@ -75,7 +60,10 @@ class _Text:
 
     @contextmanager
     def lines(self, start: int = 0) -> Iterator[IO[str]]:
-        with self.opener() as stream, io.TextIOWrapper(stream, self.encoding, newline="") as text:
+        with (
+            self.opener() as stream,
+            io.TextIOWrapper(stream, self.encoding, WINDOWS, newline="") as text,
+        ):
             for _ in range(start):
                 text.readline()
             yield text
@@ -83,13 +71,14 @@ class _Text:
     def as_grid(self, wanted: Wanted) -> grid.Grid:
         with self.lines() as lines:
             layout = find_layout(lines, wanted)
+        above = lines_above(1, layout.header, layout.preamble + 1)
         return grid.Grid(
             layout.names,
-            lambda: data_rows(self.columns(layout), layout.names, wanted.skip),
+            lambda: data_rows(self.columns(layout), layout.names, wanted.skip, above),
             semicolons=layout.separator == ";",
         )
 
-    def columns(self, layout: Layout) -> Iterator[list[pa.Array]]:
+    def columns(self, layout: Layout) -> Iterator[Lines]:
         """Arrow parses as far as the rows are regular, and the csv module goes on from there."""
         options = _options(layout)
         done = 0
@@ -102,17 +91,19 @@ class _Text:
                 # Arrow lets an unclosed quote swallow the rows after it.
                 if not batches or (b'"' in data and any(map(_breaks, batches[0].columns))):
                     break
-                done += batches[0].num_rows
-                yield batches[0].columns
+                yield layout.preamble + done + 1 + np.arange(len(batches[0])), batches[0].columns
+                done += len(batches[0])
         rows = islice(self._irregular(layout), done, None)
         size = max(grid.CHUNK_BYTES // (32 * len(layout.names)), 1)
         while batch := list(islice(rows, size)):
             done += len(batch)
-            yield [pa.array(column, pa.string()) for column in zip(*batch, strict=True)]
+            lines, *columns = zip(*batch, strict=True)
+            yield np.array(lines), [pa.array(column, pa.string()) for column in columns]
         if not done:
-            yield [pa.array([], pa.string())] * len(layout.names)
+            yield np.arange(0), [pa.array([], pa.string())] * len(layout.names)
 
-    def _irregular(self, layout: Layout) -> Iterator[list[str | None]]:
+    def _irregular(self, layout: Layout) -> Iterator[list[int | str | None]]:
+        """Each row's line number, and then its cells."""
         width, line = len(layout.names), layout.preamble + 1
         with self.lines(layout.preamble) as lines:
             reader = split_rows(lines, layout.separator, strict=True)
@@ -123,8 +114,11 @@ class _Text:
                             f"line {line} has {len(row)} fields, but the header has {width}. "
                             f"Put quotes around values that hold {layout.separator!r}"
                         )
-                    if row:
-                        yield [cell or None for cell in row[:width]] + [None] * (width - len(row))
+                    yield [
+                        line,
+                        *(cell or None for cell in row[:width]),
+                        *[None] * (width - len(row)),
+                    ]
                     line = layout.preamble + reader.line_num + 1
             except csv.Error as error:
                 raise InputError(

@@ -1,5 +1,6 @@
 """The separator of a text file, its column names, and the line where its data start."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterable
@@ -22,11 +23,22 @@ _SEPARATORS = "\t;,| "
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _GLANCE = 4  # Lines that show a clean file to be clean.
 
+WINDOWS = "sourcewise.windows"
+"""How errors are handled in decoding: a byte that is not UTF-8 is the Windows character."""
+
+
+def _as_windows(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(WINDOWS, _as_windows)
+
 
 @dataclass(frozen=True)
 class Layout:
     separator: str
     names: list[str]
+    header: range  # Its line numbers.
     preamble: int  # Lines before the data.
     padded: bool  # Spaces follow the separators, where Arrow would miss a quote.
 
@@ -74,6 +86,7 @@ def _layout_at(lines: list[str], separator: str, header: int, wanted: Wanted) ->
     reader = split_rows(lines, separator)
     rows = [(row, reader.line_num) for row in islice(reader, header + 2 * _GLANCE)]
     names, preamble = header_names(rows[header][0]), rows[header][1]
+    own = range(rows[header - 1][1] + 1 if header else 1, preamble + 1)
     below = [(row, line) for row, line in rows[header + 1 :] if any(row)]
     if has_units_row(names, [row for row, _ in below], wanted):
         preamble = below.pop(0)[1]
@@ -83,4 +96,4 @@ def _layout_at(lines: list[str], separator: str, header: int, wanted: Wanted) ->
         elif [row[0] for row, _ in below] == [str(n + 1) for n in range(len(below))]:
             names.insert(0, "")  # R gives row names no header.
     padded = separator == " " or any(f'{separator} "' in line for line in lines)
-    return Layout(separator, names, preamble, padded)
+    return Layout(separator, names, own, preamble, padded)

@@ -20,15 +20,22 @@ from sourcewise.tables.source import (
     listed_file,
     locate,
     reaching,
+    shown,
     split_name,
 )
 
 _HIDDEN = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX(?:/|$))")
 _WILD_PART = re.compile(r"[^/]*[*?\[]")
+_NO_TABLE = re.compile(
+    r"(?:^|/)(?:\._|~\$|__MACOSX|\.git$|\.DS_Store|\.sourcewise|_SUCCESS)|\.crc$|/catalog\.sqlite|/(?:diagnose|mix)\.npz$"
+)
 
 
-def find_sources(sources: Any) -> list[Source]:
-    """Every table of a folder, glob, file or frame, or of a list or dict, under distinct names."""
+def find_sources(sources: Any, passed: list[str] | None = None) -> list[Source]:
+    """Every table of a folder, glob, file or frame, or of a list or dict, under distinct names.
+
+    The files and folders that were met and not taken are added to `passed`.
+    """
     if isinstance(sources, Mapping):
         found = [
             replace(as_source(item, str(name)), name=str(name)) for name, item in sources.items()
@@ -37,7 +44,7 @@ def find_sources(sources: Any) -> list[Source]:
         one_table = (
             is_path(sources) or hasattr(sources, "shape") or not hasattr(sources, "__iter__")
         )
-        found = _listed([sources] if one_table else sources)
+        found = _listed([sources] if one_table else sources, [] if passed is None else passed)
     if not found:
         raise InputError(
             "There are no sources. Pass a folder, a glob, or a list or dict of tables."
@@ -45,77 +52,84 @@ def find_sources(sources: Any) -> list[Source]:
     return _distinct(found)
 
 
-def _listed(items: Any) -> list[Source]:
-    """Each file once, without hidden files, Office's lock files or an earlier run's output."""
+def _listed(items: Any, passed: list[str]) -> list[Source]:
+    """Each file once, without Office's lock files or an earlier run's output."""
     found: dict[object, Source] = {}
     for index, item in enumerate(items):
         if not is_path(item):
             found[index] = as_source(item, f"source_{index}")
             continue
-        for source in _expand(os.fspath(item)):
-            if not (_HIDDEN.match(source.name) or is_output(str(source.location))):
+        for source in _expand(os.fspath(item), passed):
+            if _HIDDEN.match(source.name):
+                _pass_over(source.path, passed)
+            elif not is_output(str(source.location)):
                 found[source.location] = source
     return list(found.values())
 
 
-def _expand(place: str) -> list[Source]:
+def _expand(place: str, passed: list[str]) -> list[Source]:
     filesystem, path = locate(place)
     with reaching(place):
-        wild = _WILD_PART.search(path)
-        if wild and not filesystem.exists(path):
-            matches = filesystem.glob(path, detail=True).values()
-            shown = [info for info in matches if not _HIDDEN.search(info["name"][wild.start() :])]
+        filesystem.invalidate_cache()
+        if (wild := _WILD_PART.search(path)) and not filesystem.exists(path):
+            listing, start = list(filesystem.glob(path, detail=True).values()), wild.start()
             any_suffix = re.search(r"\.\w+$", path) is not None  # The user asked for *.dat.
-            found = list(_tables(filesystem, shown, any_suffix))
-        elif filesystem.isdir(path):
-            found = list(_tables(filesystem, [filesystem.info(path) | {"type": "directory"}]))
+        elif not path or filesystem.isdir(path):
+            listing, start, any_suffix = _entries(filesystem, path), len(path), False
         else:
-            found = [as_source(place)]
+            return [as_source(place)]
+        tables = _tables(filesystem, listing, start, any_suffix, passed)
+        found = [listed_file(filesystem, info, place, path) for info in tables]
     if not found:
-        raise InputError(f"{place} has no CSV, TSV, Parquet or Excel files. Check the path.")
+        raise InputError(f"{shown(place)} has no CSV, TSV, Parquet or Excel files. Check the path.")
     return found
 
 
 def _tables(
-    filesystem: AbstractFileSystem, listing: list[dict[str, Any]], any_suffix: bool = False
-) -> Iterator[Source]:
-    """The tables among these entries, and in their folders at any depth, in order of name."""
+    filesystem: AbstractFileSystem,
+    listing: list[dict[str, Any]],
+    start: int,
+    any_suffix: bool,
+    passed: list[str],
+) -> Iterator[dict[str, Any]]:
+    """The tables among these entries, and in their folders at any depth, in order of name.
+
+    Arrow and Spark keep unfinished parts in folders whose names begin with an underscore.
+    """
     for info in sorted(listing, key=lambda info: info["name"]):
-        path = info["name"].rstrip("/")
-        if info["type"] != "directory":
+        path, is_folder = info["name"].rstrip("/"), info["type"] == "directory"
+        if _HIDDEN.search(own := path[start:]) or re.search(
+            r"(?:^|/)_[^/=]*/", own + "/" * is_folder
+        ):
+            _pass_over(path, passed)
+        elif not is_folder:
             if any_suffix or split_name(path)[1]:
-                yield listed_file(filesystem, info)
+                yield info
+            else:
+                _pass_over(path, passed)
         elif not (info.get("islink") and _leads_back(path)):
-            inside = [
-                entry
-                for entry in _entries(filesystem, path)
-                if len(name := entry["name"].rstrip("/")) > len(path)
-                and not _HIDDEN.search(name[len(path) :])
-            ]
-            yield from _tables(filesystem, inside)
+            yield from _tables(filesystem, _entries(filesystem, path), len(path), False, passed)
 
 
-def _entries(filesystem: AbstractFileSystem, folder: str) -> Iterator[dict[str, Any]]:
-    """A folder's listing. For plain local files, fsspec's takes twice as long as this."""
-    if not isinstance(filesystem, LocalFileSystem) or os.sep != "/":
-        yield from filesystem.ls(folder, detail=True)
-        return
+def _pass_over(path: str, passed: list[str]) -> None:
+    if not (_NO_TABLE.search(path) or is_output(path)):
+        passed.append(shown(path.rpartition("/")[2]))
+
+
+def _entries(filesystem: AbstractFileSystem, folder: str) -> list[dict[str, Any]]:
+    """A folder's listing. For local files, fsspec's takes twice as long as this."""
+    if not isinstance(filesystem, LocalFileSystem):
+        listing = filesystem.ls(folder, detail=True)
+        return [info for info in listing if info["name"].strip("/") != folder.strip("/")]
     with os.scandir(folder) as entries:
-        for entry in entries:
-            try:
-                if not entry.is_file(follow_symlinks=False):
-                    yield filesystem.info(entry)
-                    continue
-                status = entry.stat()
-            except FileNotFoundError:  # removed since it was listed
-                continue
-            yield {
-                "name": entry.path,
-                "type": "file",
-                "size": status.st_size,
-                "mtime": status.st_mtime,
-                "created": getattr(status, "st_birthtime", status.st_ctime),
+        return [
+            {
+                "name": f"{folder.rstrip('/')}/{entry.name}",
+                "type": "directory" * entry.is_dir(),
+                "islink": entry.is_symlink(),
             }
+            for entry in entries
+        ]
 
 
 def _leads_back(link: str) -> bool:
@@ -132,7 +146,14 @@ def _distinct(sources: list[Source]) -> list[Source]:
             return sources
         depth += 1
         longer = [
-            replace(source, name="/".join(source.origin.split("/")[-depth:]))
+            replace(
+                source,
+                name="/".join(
+                    (source.path if depth <= source.path.count("/") else source.origin).split("/")[
+                        -depth:
+                    ]
+                ),
+            )
             if counts[source.name] > 1
             else source
             for source in sources

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from sourcewise.core.errors import InputError
 from sourcewise.tables.numbers import UNIT, read_number
-from sourcewise.tables.words import MISSING, NO_VALUE, column_key, fold
+from sourcewise.tables.words import MISSING, column_key, fold
 
 HEAD_ROWS = 200
 Row = Sequence[str | None]
@@ -84,7 +84,7 @@ def _starts_as_number(cell: str | None) -> bool:
 
 
 def _could_be_data(text: str) -> bool:
-    known = text in MISSING or text in NO_VALUE or (len(text) > 1 and _UNIT.fullmatch(text))
+    known = text in MISSING or (len(text) > 1 and _UNIT.fullmatch(text))
     return bool(known or not _LETTER.search(text) or _starts_as_number(text) or read_number(text))
 
 

@@ -1,18 +1,17 @@
 """Each source's licence and provenance, and whether a licence is allowed."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from sourcewise.core.errors import InputError
 from sourcewise.tables.read import read_table
 from sourcewise.tables.source import Source, split_name
 from sourcewise.tables.table import Table
+from sourcewise.tables.words import fold
 
 _COLUMNS = ("source", "license", "licence", "provenance")
-_TOKEN = re.compile(r"[()]|[^\s()]+")
-_SYNTAX = ("and", "or", "with", "(", ")")
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Manifest:
         return Terms(both, own.provenance or table.provenance)
 
     def _entry(self, source: Source) -> Terms:
-        parts = source.location.split("/") if source.location else []
+        parts = source.path.split("/") if source.location else []
         endings = ["/".join(parts[start:]) for start in range(len(parts) - source.name.count("/"))]
         stems = [f"{path.rpartition('/')[0]}/{split_name(path)[0]}" for path in endings]
         known = (name for name in (source.name, *endings, *stems) if name in self.entries)
@@ -67,51 +66,30 @@ def _cells(table: Table, name: str) -> list[str]:
     return [levels[code] for code in column.values]
 
 
+@cache
+def _permits(expression: str, allowed: frozenset[str]) -> bool | None:
+    """None if it is no SPDX expression."""
+    from license_expression import AND, OR, ExpressionError, Licensing  # slow to import
+
+    def permits(node: Any) -> bool:
+        if isinstance(node, AND | OR):
+            return (all if isinstance(node, AND) else any)(map(permits, node.args))
+        return fold(str(node)) in allowed
+
+    try:
+        return fold(expression) in allowed or permits(Licensing().parse(expression, simple=True))
+    except (ExpressionError, IndexError, RecursionError):
+        return None
+
+
 def license_refusal(license: str, allowed: Collection[str]) -> str | None:
     """Why a source under this SPDX expression may not be used, or None if it may.
 
     OR needs one side allowed and AND both. An exception (WITH) must be allowed by its full name.
     """
-    tokens = _TOKEN.findall(license.casefold())[::-1]
-    if not tokens:
+    if not license.strip():
         return "it has no licence in the manifest"
-    names = {" ".join(name.casefold().split()) for entry in allowed for name in entry.split(",")}
-    try:
-        permitted = _either(tokens, names)
-        if tokens:
-            raise ValueError(tokens[-1])
-    except (IndexError, ValueError, RecursionError):
-        if " ".join(license.casefold().split()) in names:
-            return None
+    names = frozenset(fold(name) for entry in allowed for name in entry.split(","))
+    if (permitted := _permits(license, names)) is None:
         return f"its licence {license!r} is not an SPDX expression"
     return None if permitted else f"its licence {license} is not allowed"
-
-
-def _next_is(tokens: list[str], token: str) -> bool:
-    """Take the next token, if it is this one. The tokens are in reverse order."""
-    return tokens[-1:] == [token] and bool(tokens.pop())
-
-
-def _either(tokens: list[str], allowed: set[str]) -> bool:
-    permitted = _both(tokens, allowed)
-    while _next_is(tokens, "or"):
-        permitted |= _both(tokens, allowed)
-    return permitted
-
-
-def _both(tokens: list[str], allowed: set[str]) -> bool:
-    permitted = _single(tokens, allowed)
-    while _next_is(tokens, "and"):
-        permitted &= _single(tokens, allowed)
-    return permitted
-
-
-def _single(tokens: list[str], allowed: set[str]) -> bool:
-    if _next_is(tokens, "("):
-        permitted = _either(tokens, allowed)
-        if not _next_is(tokens, ")"):
-            raise ValueError("(")
-        return permitted
-    if (name := tokens.pop()) in _SYNTAX:
-        raise ValueError(name)
-    return (f"{name} with {tokens.pop()}" if _next_is(tokens, "with") else name) in allowed

@@ -2,21 +2,24 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from math import nan
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_CURRENCY = r"(?:us|[acr])?\$|[€£¥₹₩₽₺₪]|usd|eur|gbp|chf|jpy|cad|aud|cny|inr|sek|nok|dkk|pln|kr"
+from sourcewise.tables.words import like
+
+CURRENCY = r"(?:us|[acr])?\$|[€£¥₹₩₽₺₪]|usd|eur|gbp|chf|jpy|cad|aud|cny|inr|sek|nok|dkk|pln|kr"
 UNIT = (
-    rf"{_CURRENCY}|%|°[cf]?|[kmμ]g|[kcmμn]m[23]?|m[23]|[mcd]l|[km]wh?|[kmg]hz|[kmgt]b|[hkm]pa|ms"
+    rf"{CURRENCY}|%|°[cf]?|[kmμ]g|[kcmμn]m[23]?|m[23]|[mcd]l|[km]wh?|[kmg]hz|[kmgt]b|[hkm]pa|ms"
     r"|km/h|m/s|mph|mpg|rpm|ppm|psi|bar|hp|oz|lbs?|ft2?|sq ?(?:ft|m)|kcal|pcs|ha|mi|min|sec|yrs?"
     r"|hrs?|(?:second|minute|hour|day|week|month|year|mile|unit|euro|dollar)s?"
     r"|(?<![\d.])(?:[gmlshtvw]|in)"
 )
 _NUMBER = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? ?(?P<inner>[-+(])?"
+    rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{CURRENCY})? ?(?P<inner>[-+(])?"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?P<exponent>e[-+]?[0-9]+)?"
     rf"(?P<trailing>[-)])? ?(?P<after>{UNIT})?(?P<close>\))?"
 )
@@ -30,10 +33,17 @@ _SPELLINGS = (
 )
 _SAME_UNIT = {name: same.split(",")[0] for same in _SPELLINGS.split() for name in same.split(",")}
 
-_SIMPLE = r"^-?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?$"
-TWO_WAYS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_MARKED = re.compile(
+    r"(?P<bound>[<>≤≥~≈]=?)? ?(?P<number>.+?)"
+    r"(?P<note> ?(?:[*#†‡§+]+|\[\w{1,3}\]|\(\w\))|(?: |(?<=\.\d)|(?<=\.\d\d))(?![kmb])[a-z])?"
+)
+"""The letters k, m and b are no footnotes, for they may multiply the number."""
+_SIMPLE = r"^-?[0-9]+([.,][0-9]+)?(e[-+]?[0-9]+)?$"
+_TWO_WAYS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_DECIMAL = re.compile(rf"(?!{_TWO_WAYS})[-+]?[0-9]*([.,])[0-9]+")
 
 
+@lru_cache(maxsize=1 << 16)
 def read_number(text: str) -> tuple[float, float, str] | None:
     """A folded cell's value with a decimal point and with a decimal comma, and its unit.
 
@@ -61,47 +71,66 @@ def read_number(text: str) -> tuple[float, float, str] | None:
     return point, comma, _SAME_UNIT.get(unit.replace(" ", ""), unit)
 
 
-def plain_numbers(cells: pa.Array) -> np.ndarray | None:
-    """The values, if every cell is blank or a number as programs write it."""
+def read_numbers(cells: pa.Array) -> tuple[np.ndarray, dict[int, str], dict[int, str]]:
+    """`read_number` for many: the two readings, and the marks and units of those that have one."""
+    values, marks, units = np.full((2, len(cells)), nan), {}, {}
+    if (simple := like(cells, _SIMPLE)).any():
+        values[:, simple] = _simple_numbers(cells.filter(simple))
+    rest = np.flatnonzero(~simple & ~like(cells, r"\d[-/:]\d|.{40}"))
+    for at, text in zip(rest.tolist(), cells.take(rest).to_pylist(), strict=True):
+        number = read_number(text)
+        parts = None if number else _MARKED.fullmatch(text)
+        if parts and (number := read_number(parts["number"])):
+            marks[at] = text if parts["bound"] else parts["note"].strip()
+        if number:
+            values[:, at] = number[:2]
+            if number[2] and 0 not in number[:2]:
+                units[at] = number[2]
+    return values, marks, units
+
+
+def _simple_numbers(cells: pa.Array) -> np.ndarray:
+    """The two readings of cells like 12, 1.5 and 1,5."""
+    values = pc.cast(pc.replace_substring(cells, ",", "."), pa.float64()).to_numpy()
+    grouped = np.where(like(cells, _TWO_WAYS), np.round(values * 1000), nan)
+    return np.array([np.where(like(cells, rf"\{mark}[0-9]+$"), grouped, values) for mark in ",."])
+
+
+def decimal_mark(cells: list[str]) -> str:
+    """The mark, if one of these cells proves it to be the decimal one."""
+    return next((found[1] for cell in cells if (found := _DECIMAL.fullmatch(cell or ""))), "")
+
+
+def plain_numbers(cells: pa.Array) -> tuple[np.ndarray | None, str]:
+    """The values and their decimal mark, if every cell is blank or as programs write numbers."""
+    head = (cells.drop_null() if cells.null_count else cells)[:8].to_pylist()
     with suppress(ValueError):
-        float(cells[0].as_py() or 0 if len(cells) else 0)  # A cast that fails is slow.
-        return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
-    return None
+        float(head[0].replace(",", ".") if head else 0)  # A cast that fails is slow.
+        mark, text = decimal_mark(head), (cells.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
+        if mark == "." or b"." not in text:
+            if mark == ",":
+                buffers = [*cells.buffers()[:2], pa.py_buffer(text.replace(b",", b"."))]
+                cells = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+            return finite(pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)), mark
+    return None, ""
 
 
-def comma_numbers(cells: pa.Array) -> np.ndarray | None:
-    """`plain_numbers` for a column that has a decimal comma wherever they have a point."""
-    valid, offsets, text = cells.buffers()
-    codes = np.frombuffer(text, np.uint8)
-    commas = codes == ord(",")
-    ends = np.frombuffer(offsets, np.int32)[cells.offset + 1 :][: len(cells)]
-    if (codes == ord(".")).any() or commas[ends - 1].any():  # "12," is no number, as "12." is.
-        return None
-    buffers = [valid, offsets, pa.py_buffer(np.where(commas, np.uint8(ord(".")), codes))]
-    return plain_numbers(
-        pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
-    )
+def finite(values: np.ndarray) -> np.ndarray:
+    """The values with NaN for infinity; the same array if there is none."""
+    with np.errstate(all="ignore"):
+        if np.isfinite(values.sum()) or not (infinite := np.isinf(values)).any():
+            return values
+    return np.where(infinite, nan, values)
 
 
-def simple_numbers(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """`read_number` at once for the cells like 12, 1.5 and 1,5. The others are NaN."""
-
-    def like(pattern: str) -> np.ndarray:
-        return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
-
-    def floats(chosen: np.ndarray, comma: str, point: str) -> np.ndarray:
-        text = pc.replace_substring(
-            pc.replace_substring(cells.filter(chosen), ".", point), ",", comma
-        )
-        return pc.cast(text, pa.float64()).to_numpy()
-
-    simple = like(_SIMPLE)
-    values, rival = np.full(len(cells), nan), np.full(len(cells), nan)
-    if not simple.any():
-        return values, rival
-    values[simple] = floats(simple, ".", ".")
-    two_ways = like(TWO_WAYS)
-    rival[two_ways] = floats(two_ways, "", "")
-    has_point = like(r"\.[0-9]+$")
-    has_comma = like(r",[0-9]+$")
-    return np.where(has_comma, rival, values), np.where(has_point, rival, values)
+def widened(values: np.ndarray) -> np.ndarray:
+    """As float64. A float32 becomes the short decimal that it was made from, if there is one."""
+    wide = values.astype(np.float64, copy=False)
+    if values.dtype != np.float32:
+        return wide
+    with np.errstate(all="ignore"):
+        places = 5 - np.floor(np.log10(np.abs(wide)))
+        for scale in (10 ** (places + 1), 10**places):
+            short = np.round(values * scale.clip(1)) / scale.clip(1)
+            wide = np.where(short.astype(np.float32) == values, short, wide)
+    return wide

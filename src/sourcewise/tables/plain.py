@@ -10,41 +10,48 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sourcewise.tables.cells import finite
-from sourcewise.tables.dialect import split_rows
+from sourcewise.tables.dialect import WINDOWS, split_rows
 from sourcewise.tables.header import header_names, is_wordy
-from sourcewise.tables.rows import all_are_data
+from sourcewise.tables.numbers import decimal_mark, finite
+from sourcewise.tables.totals import agrees
 from sourcewise.tables.words import column_key
 
 _NEWLINE, _RETURN = b"\n\r"
 
 
-def read_plain(
-    data: bytes, encoding: str, skip: frozenset[str]
-) -> tuple[list[str], np.ndarray] | None:
+def read_plain(data: bytes, skip: frozenset[str]) -> tuple[list[str], np.ndarray] | None:
     """The names, and the numbers of the columns that are not skipped."""
     start = data.find(b"\n")
-    if encoding == "utf_16" or start < 0 or data.find(b'"', start) >= 0:
-        return None
-    if not (header := _header(data[:start].decode(encoding), skip)):
+    if start < 0 or data.find(b'"', start) >= 0 or not (header := _header(data[:start], skip)):
         return None
     separator, names, read = header
     body = data if data.endswith(b"\n") else data + b"\n"
     try:
-        for cell, used in zip(
-            body[start : body.index(b"\n", start + 1)].split(separator), read, strict=True
-        ):
-            float(cell.strip() or 0 if used else 0)  # A cast that fails is slow.
+        first = body[start : body.index(b"\n", start + 1)].split(separator)
+        cells = [cell.strip().decode() for cell, used in zip(first, read, strict=True) if used]
+        sum(float(cell or 0) for cell in cells)  # A cast that fails is slow.
         numbers = _numbers(np.frombuffer(body, np.uint8, offset=start), separator[0], read)
     except ValueError:
         return None
-    return (names, finite(numbers)) if all_are_data(numbers) else None
+    beyond_doubt = decimal_mark(cells) or body.find(b".", start) < 0
+    return (names, finite(numbers)) if beyond_doubt and _all_are_data(numbers) else None
+
+
+def _all_are_data(numbers: np.ndarray) -> bool:
+    """Whether there is surely no blank row, and no last row of sums."""
+    with np.errstate(all="ignore"):
+        sums = numbers[:-1].sum(axis=0)
+        if np.isnan(sums + numbers[-1]).any():
+            if np.isnan(numbers).all(axis=1).any():
+                return False
+            sums = np.nansum(numbers[:-1], axis=0)
+        return int(np.count_nonzero(agrees(numbers[-1], sums) & (sums != 0))) < 2
 
 
 @lru_cache(maxsize=64)
-def _header(line: str, skip: frozenset[str]) -> tuple[bytes, list[str], np.ndarray] | None:
+def _header(data: bytes, skip: frozenset[str]) -> tuple[bytes, list[str], np.ndarray] | None:
     """The separator, the names and which of them to read, if the line is plainly a header."""
-    line = line.lstrip("\ufeff").removesuffix("\r")
+    line = data.decode("utf-8-sig", errors=WINDOWS).removesuffix("\r")
     marks = [mark for mark in ",\t;|" if mark in line]
     if marks not in ([","], ["\t"]) or "\r" in line or "\0" in line or line.count('"') % 2:
         return None

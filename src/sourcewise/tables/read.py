@@ -3,28 +3,32 @@
 import csv
 import lzma
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError
 
 from sourcewise.core.errors import InputError
+from sourcewise.core.rows import Text, joined
 from sourcewise.tables.cells import Cells
 from sourcewise.tables.delimited import open_delimited
-from sourcewise.tables.grid import Chunk, Grid
+from sourcewise.tables.grid import Grid
 from sourcewise.tables.header import Wanted
+from sourcewise.tables.schema import Schema
 from sourcewise.tables.source import PARQUET, WORKBOOKS, Source, as_source
-from sourcewise.tables.table import Column, Kind, Table
-from sourcewise.tables.typist import Typist
+from sourcewise.tables.table import Column, Table
+from sourcewise.tables.typed import Typing
 from sourcewise.tables.words import column_key, fold
 from sourcewise.tables.workbook import open_workbook
 
-_DAMAGE = (EOFError, UnicodeError, csv.Error, zlib.error, lzma.LZMAError, CalamineError)
+_DAMAGE = (EOFError, UnicodeError, csv.Error, zlib.error, lzma.LZMAError, CalamineError, BadZipFile)
+UNSETTLED = Schema()
 
 
 def read_chunks(
@@ -32,30 +36,27 @@ def read_chunks(
     *,
     expect: Iterable[str] = (),
     skip: Iterable[str] = (),
-    kinds: Mapping[str, Kind] | None = None,
+    label: str = "",
+    schema: Schema = UNSETTLED,
+    frozen: bool = False,
     verbatim: Iterable[str] = (),
     only: np.ndarray | None = None,
 ) -> Iterator[Table]:
     """A file, frame or array as one or more tables with the same columns, in bounded memory.
 
-    `expect` names columns that help to find the header, and `skip` columns to leave unread.
-    `kinds` says what to read columns as. `verbatim` columns are text that keeps its spelling.
-    `only` marks the rows to read.
+    `expect` names columns that help to find the header, as `label` does, and `skip` columns to
+    leave unread. A `frozen` schema is a model's. `verbatim` columns are text that keeps its
+    spelling. `only` marks the rows to read.
     """
     source = as_source(source, "the table")
-    wanted = Wanted(_keys(expect), _keys(skip))
-    asked = {column_key(name): kind for name, kind in (kinds or {}).items()}
-    origin = source.data.origin if isinstance(source.data, Table) else source.origin
-    with _naming(origin):
-        grid = _open(source, wanted)
-        typist = Typist(
-            origin, grid if only is None else grid.only(only), wanted.skip, asked, _keys(verbatim)
+    wanted = Wanted(_keys(filter(None, [*expect, label])), _keys(skip))
+    typing = Typing(schema, frozen, column_key(label), _keys(verbatim))
+    with _naming(source.origin):
+        grid = _open(source, wanted, typing)
+        grid = grid.with_constants(keys) if (keys := source.partition) else grid
+        yield from typing.tables(
+            source.origin, grid if only is None else grid.only(only), wanted.skip
         )
-        for table in typist.tables():
-            if isinstance(source.data, Table):
-                earlier = {k: why for k, why in source.data.unclear.items() if k not in wanted.skip}
-                table = replace(table, unclear=earlier | table.unclear)
-            yield table
 
 
 def read_table(source: Any, **options: Any) -> Table:
@@ -64,23 +65,20 @@ def read_table(source: Any, **options: Any) -> Table:
     if not rest:
         return first
     columns = {key: _join([table.columns[key] for table in tables]) for key in first.columns}
-    rows, gaps = sum(table.rows for table in tables), sum(table.gaps for table in tables)
-    return replace(first, rows=rows, columns=columns, gaps=gaps)
+    passed = tuple(line for table in tables for line in table.passed)
+    return replace(first, rows=sum(table.rows for table in tables), columns=columns, passed=passed)
 
 
 def read_groups(
-    source: Any,
-    group: str,
-    *,
-    expect: Iterable[str] = (),
-    allowed: Callable[[str], bool] = lambda name: True,
+    source: Any, group: str, *, allowed: Callable[[str], bool] = lambda name: True, **options: Any
 ) -> dict[str, Table]:
     """One table for each value of the column `group`, which stays in it as text.
 
     A group that is not `allowed` is empty, and has no say in how the others are read.
     """
-    read = partial(read_table, source, expect=[*expect, group], verbatim=[group])
+    read = partial(read_table, source, expect=[group], verbatim=[group], **options)
     table = read()
+    passed = table.passed
     names, members = _members(table.column(group))
     keep = np.array([allowed(name) for name in names], bool)[members]
     if not keep.all():
@@ -89,13 +87,16 @@ def read_groups(
     codes, levels = Cells(pa.array(named.levels, pa.string())).levels()
     values = np.append(codes, -1).astype(np.int32)[named.values]
     ends = np.bincount(members, minlength=len(names)).cumsum()
-    groups = {}
+    groups: dict[str, Table] = {}
     for name, rows in zip(names, np.split(members.argsort(kind="stable"), ends), strict=False):
         own = tuple(levels[code] for code in values[rows[:1]] if code >= 0)
         column = Column(named.name, "text", np.full(len(rows), len(own) - 1, np.int32), own)
         part = table.take(rows)
         groups[name] = replace(
-            part, origin=f"{table.origin} ({name})", columns=part.columns | {key: column}
+            part,
+            origin=f"{table.origin} ({name})",
+            columns=part.columns | {key: column},
+            passed=() if groups else passed,
         )
     return groups
 
@@ -129,13 +130,7 @@ def _naming(origin: str) -> Iterator[None]:
         ) from error
 
 
-def _open(source: Source, wanted: Wanted) -> Grid:
-    if isinstance(table := source.data, Table):
-        columns = list(table.columns.values())
-        return Grid(
-            [column.name for column in columns],
-            lambda: iter([Chunk(table.rows, columns, table.gaps)]),
-        )
+def _open(source: Source, wanted: Wanted, typing: Typing) -> Grid:
     if source.location is None or source.suffix in PARQUET:
         from sourcewise.tables.frames import open_frame, open_parquet  # pandas is slow to import
 
@@ -145,16 +140,16 @@ def _open(source: Source, wanted: Wanted) -> Grid:
     if source.suffix in WORKBOOKS:
         with source.open() as stream:
             return open_workbook(stream, source.suffix, wanted)
-    return open_delimited(source.open, wanted)
+    known = typing.schema.columns.values()
+    spelled = any(each.kind == "text" or each.has_thousands for each in known)
+    return open_delimited(source.open, wanted, not (spelled or typing.verbatim))
 
 
 def _join(parts: list[Column]) -> Column:
-    first, strays = parts[0], sum(part.strays for part in parts)
-    if first.kind != "text":
-        return replace(first, values=np.concatenate([p.values for p in parts]), strays=strays)
-    found: dict[str, int] = {}
-    codes = []
-    for part in parts:
-        recode = [found.setdefault(name, len(found)) for name in part.levels]
-        codes.append(np.array([*recode, -1], np.int32)[part.values])
-    return replace(first, values=np.concatenate(codes), levels=tuple(found))
+    first = parts[0]
+    if first.kind == "text":
+        return Column(first.name, "text", *joined([Text(p.values, p.levels) for p in parts]))
+    marks = None
+    if any(part.marks for part in parts):
+        marks = joined([p.marks or Text(np.full(len(p.values), -1), ()) for p in parts])
+    return Column(first.name, first.kind, np.concatenate([p.values for p in parts]), (), marks)

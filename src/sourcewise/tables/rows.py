@@ -1,5 +1,9 @@
-"""Drop the rows of a sheet or text file that are not data: blanks, headers, totals and notes."""
+"""Set aside the lines of a sheet or text file that are not data, each by its number.
 
+A line in doubt is data. No value of a skipped column has a say, but on a line that has no other.
+"""
+
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -7,86 +11,105 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sourcewise.tables.cells import Cells
-from sourcewise.tables.grid import Chunk
-from sourcewise.tables.summaries import Summaries, agrees, is_note
+from sourcewise.tables.grid import Chunk, Passed
+from sourcewise.tables.totals import TAIL, Totals
 from sourcewise.tables.words import column_key, fold
+
+Lines = tuple[np.ndarray, list[pa.Array]]
+"""The number of each row's first line, and the columns."""
+
+_NOTE = re.compile(
+    r"[#*©](?!\d)(?!n/?a|\w+!).+|`{3}|\(?\d+ (?:rows?|records?)\b.*|(?:sources?|notes?) ?:.*"
+    r"|(?:generated|exported|printed|created|downloaded|end of|page|copyright)\b.* .*"
+    r"|(?:grand )?totals?:?"
+)
 
 
 def data_rows(
-    chunks: Iterator[list[pa.Array]], names: list[str], skip: frozenset[str]
+    chunks: Iterator[Lines], names: list[str], skip: frozenset[str], above: Passed
 ) -> Iterator[Chunk]:
-    """Each chunk without such rows. No value of a skipped column has a say in this."""
-    keys = [column_key(name) for name in names]
-    read = [at for at, key in enumerate(keys) if key not in skip]
-    sums = np.zeros(len(read))
-    for strings, last in _mark_last(chunks):
-        columns = [Cells(column) for column in strings]
-        written = _written_rows(columns, read)
-        columns = _filter(columns, written)
-        if read and read[0] > 0:
-            columns = _without_notes_in_first(columns)
-        sheet = Summaries([columns[at] for at in read], [keys[at] for at in read], sums)
-        keep = sheet.data_rows(last) if read else None
-        if not last:
-            sums = sums + [np.nansum(sheet.numbers(at)[sheet.keep]) for at in range(len(read))]
-        columns = _filter(columns, keep)
-        yield Chunk(len(columns[0].strings), columns, _gaps(written, len(columns[0].strings)))
+    """Each chunk without such lines. The first also has what was passed over `above` the data."""
+    read = [at for at, name in enumerate(names) if column_key(name) not in skip]
+    totals = Totals()
+    for (lines, strings), last in _mark_last(chunks):
+        chunk = Chunk(len(lines), columns := list(map(Cells, strings)), above)
+        if len(names) > 1 and read:  # With one column, an empty line is an empty cell.
+            reasons = _sparse_rows(columns, last) | _headers(columns, names, read)
+            chunk, lines = _without(chunk, lines, reasons)
+            cells = [cells for at in read if isinstance(cells := chunk.columns[at], Cells)]
+            chunk, _ = _without(chunk, lines, dict.fromkeys(totals.among(cells, last), "a total"))
+        above = ()
+        yield chunk
 
 
-def _gaps(written: np.ndarray | None, rows: int) -> int:
-    """The blank rows among the first `rows` written ones, so not those above a footer."""
-    if written is None or not rows:
-        return 0
-    return int(np.flatnonzero(written)[rows - 1]) + 1 - rows
+def _without(chunk: Chunk, lines: np.ndarray, reasons: dict[int, str]) -> tuple[Chunk, np.ndarray]:
+    if not reasons:
+        return chunk, lines
+    keep = np.ones(chunk.rows, bool)
+    keep[list(reasons)] = False
+    passed = tuple((why, int(lines[row])) for row, why in sorted(reasons.items()))
+    return chunk.only(keep)._replace(passed=chunk.passed + passed), lines[keep]
 
 
-def all_are_data(numbers: np.ndarray) -> bool:
-    """Whether a table of plain numbers surely has no blank row, and no last row of sums."""
-    with np.errstate(all="ignore"):
-        sums = numbers[:-1].sum(axis=0)
-        if np.isnan(sums + numbers[-1]).any():
-            if np.isnan(numbers).all(axis=1).any():
-                return False
-            sums = np.nansum(numbers[:-1], axis=0)
-        return int(np.count_nonzero(agrees(numbers[-1], sums) & (sums != 0))) < 2
+def _sparse_rows(columns: list[Cells], last: bool) -> dict[int, str]:
+    """Empty rows; and lone cells that are comments, or remarks below the last fuller row."""
+    written = np.zeros(len(columns[0].strings), int)
+    for column in columns:
+        if column.plain and not column.strings.null_count:
+            written += 1
+        else:
+            length = pc.binary_length(pc.utf8_trim(column.strings, " \t\xa0\x1a")).fill_null(0)
+            written += length.to_numpy() > 0
+        if written.min(initial=2) > 1:
+            return {}
+    reasons = dict.fromkeys(np.flatnonzero(written == 0).tolist(), "empty")
+    comments = np.asarray(pc.starts_with(columns[0].strings, "# ").fill_null(False))
+    reasons |= dict.fromkeys(np.flatnonzero(comments & (written == 1)).tolist(), "a note")
+    end = np.flatnonzero(written > 1).max(initial=len(written) if written.max() < 2 else 0)
+    for row in (end + np.flatnonzero(written[end:] == 1))[-TAIL:].tolist() if last else ():
+        at, cell = next(
+            (at, fold(text))
+            for at, c in enumerate(columns)
+            if fold(text := c.strings[row].as_py() or "")
+        )
+        if _NOTE.fullmatch(cell) or _is_out_of_place(cell, columns[at].strings[: end + 1]):
+            reasons[row] = "a note"
+    return reasons
 
 
-def _mark_last(chunks: Iterator[list[pa.Array]]) -> Iterator[tuple[list[pa.Array], bool]]:
+def _is_out_of_place(cell: str, above: pa.Array) -> bool:
+    """Whether this is a phrase of three words more than any cell above it has."""
+    return cell.count(" ") >= 3 + (pc.max(pc.count_substring(above, " ")).as_py() or 0)
+
+
+def _headers(columns: list[Cells], names: list[str], read: list[int]) -> dict[int, str]:
+    named = [at for at in read if names[at]]
+    if not named or any(columns[at].plain for at in named):
+        return {}
+    same = np.ones(len(columns[0].strings), bool)
+    for at in named:
+        distinct, codes = columns[at].distinct
+        same &= np.asarray(pc.equal(distinct, fold(names[at])))[codes]
+        if not same.any():
+            break
+    return dict.fromkeys(np.flatnonzero(same).tolist(), "the header again")
+
+
+def _mark_last(chunks: Iterator[Lines]) -> Iterator[tuple[Lines, bool]]:
     """The last two chunks come as one, so that a footer is never split from the data."""
     held, ahead = next(chunks), next(chunks, None)
     for following in chunks:
         yield held, False
-        held, ahead = ahead or [], following
+        held, ahead = ahead or held, following
     if ahead:
-        held = [pa.concat_arrays(pair) for pair in zip(held, ahead, strict=True)]
+        pairs = zip(held[1], ahead[1], strict=True)
+        held = np.append(held[0], ahead[0]), [pa.concat_arrays(pair) for pair in pairs]
     yield held, True
 
 
-def _filter(columns: list[Cells], keep: np.ndarray | None) -> list[Cells]:
-    if keep is None or keep.all():
-        return columns
-    return [Cells(column.strings.filter(keep)) for column in columns]
-
-
-def _written_rows(columns: list[Cells], read: list[int]) -> np.ndarray | None:
-    """Which rows are not blank, or None if all."""
-    full = (columns[at] for at in read if not columns[at].strings.null_count)
-    if len(columns) == 1 or any(column.is_plain for column in full):
-        return None
-    keep = np.zeros(len(columns[0].strings), bool)
-    for column in columns:
-        length = pc.binary_length(pc.utf8_trim(column.strings, " \t\xa0\x1a")).fill_null(0)
-        keep |= length.to_numpy() > 0
-        if keep.all():
-            return None
-    return keep
-
-
-def _without_notes_in_first(columns: list[Cells]) -> list[Cells]:
-    """Notes stand alone in the first column, even when that one is skipped."""
-    if not all(column.strings.null_count for column in columns[1:]):
-        return columns
-    keep = np.any([np.asarray(column.strings.is_valid()) for column in columns[1:]], axis=0)
-    for row in np.flatnonzero(~keep).tolist():
-        keep[row] = not is_note([fold(columns[0].strings[row].as_py() or ""), ""])
-    return _filter(columns, keep)
+def lines_above(first: int, header: range, data: int) -> Passed:
+    """The lines from `first` up to the `data`, but for the header's."""
+    return (
+        *(("above the header", line) for line in range(first, header.start)),
+        *(("units", line) for line in range(header.stop, data)),
+    )

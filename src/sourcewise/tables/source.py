@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,19 +10,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from posixpath import normpath
 from typing import IO, Any
+from urllib.parse import unquote
+from zipfile import BadZipFile, ZipFile
 
 from fsspec import AbstractFileSystem
 from fsspec.compression import compr
 from fsspec.core import url_to_fs
 from fsspec.implementations.local import LocalFileSystem, make_path_posix
+from fsspec.utils import compressions
 
 from sourcewise.core.errors import InputError
 
 PARQUET = (".parquet", ".pq")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _TABLES = (".csv", ".tsv", ".tab", ".txt", *PARQUET, *WORKBOOKS)
-_CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
-_VERSIONS = ("ETag", "etag", "generation", "LastModified", "last_modified", "mtime", "created")
+_CODECS = {f".{ending}": codec for ending, codec in compressions.items()} | {".gzip": "gzip"}
+_PASSWORD = re.compile(r"(?<=://)([^/:@]*):[^/]*@")
 
 
 @dataclass(frozen=True)
@@ -47,11 +51,26 @@ class Source:
     @property
     def origin(self) -> str:
         """Where the table is from, as text that can be shown."""
-        return _printable(self.location or self.name)
+        return shown(self.location or self.name)
+
+    @property
+    def path(self) -> str:
+        """The part of a chain such as `zip://a.csv::all.zip` that names the file."""
+        return next((part for part in self.origin.split("::") if "://" in part), self.origin)
 
     @property
     def suffix(self) -> str:
-        return split_name(self.origin)[1]
+        return split_name(self.path)[1]
+
+    @property
+    def partition(self) -> dict[str, str | None]:
+        """The columns that folders named `key=value` give it."""
+        if self.location is None or "=" not in self.location:
+            return {}
+        pairs = re.findall(r"(?<=/)([^/=?]+)=([^/]*)(?=/)", self.path)
+        return {
+            unquote(k): None if v == "__HIVE_DEFAULT_PARTITION__" else unquote(v) for k, v in pairs
+        }
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -62,9 +81,25 @@ class Source:
             file = filesystem.open(path, "rb")
         else:
             file = Path(self.location).open("rb")  # noqa: SIM115
-        codec = compr[_CODECS.get(split_name(self.origin)[2])]
-        with file, codec(file, mode="rb") as stream:
-            yield stream
+        with file:
+            _, suffix, ending = split_name(self.path)
+            if ending and suffix in PARQUET:  # pandas names it for the codec within it.
+                ending *= file.read(4) != b"PAR1"
+                file.seek(0)
+            with (
+                _member(file)
+                if ending == ".zip"
+                else compr[_CODECS.get(ending)](file, mode="rb") as stream
+            ):
+                yield stream
+
+
+def _member(file: IO[bytes]) -> IO[bytes]:
+    archive = ZipFile(file)
+    names = [name for name in archive.namelist() if not re.search(r"^__MACOSX/|/$", name)]
+    if len(names) != 1:
+        raise InputError(f"it holds {len(names)} files. Give it as 'zip://*::' and its path")
+    return archive.open(names[0])
 
 
 def as_source(table: Any, name: str = "target") -> Source:
@@ -81,8 +116,10 @@ def as_source(table: Any, name: str = "target") -> Source:
             f"{table} is a pipe, which can be read only once. Save it to a file first."
         )
     if info["type"] == "directory":
-        raise InputError(f"{table} is a folder, where one table is needed. Name a file in it.")
-    return listed_file(filesystem, info)
+        raise InputError(
+            f"{shown(str(table))} is a folder, where one table is needed. Name a file in it."
+        )
+    return listed_file(filesystem, info, os.fspath(table), path)
 
 
 def same_source(one: Source, other: Source) -> bool:
@@ -95,7 +132,7 @@ def same_source(one: Source, other: Source) -> bool:
         return False
     try:
         return _same_bytes(one, other)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, BadZipFile, InputError):
         return False  # Reading the source reports it.
 
 
@@ -109,9 +146,10 @@ def _same_bytes(one: Source, other: Source) -> bool:
     return False
 
 
-def _printable(name: str) -> str:
-    """A file's name can hold bytes that are not UTF-8, as those from old archives do."""
-    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
+def shown(place: str) -> str:
+    """Without a URL's password, and with any bytes that are not UTF-8 spelled out."""
+    place = _PASSWORD.sub(r"\1@", place) if "@" in place else place
+    return place if place.isascii() else os.fsencode(place).decode(errors="backslashreplace")
 
 
 def is_path(item: Any) -> bool:
@@ -136,9 +174,9 @@ def reaching(place: object) -> Iterator[None]:
     except InputError:
         raise
     except FileNotFoundError as error:
-        raise InputError(f"{place} does not exist. Check the path.") from error
-    except (OSError, ImportError, ValueError) as error:
-        raise InputError(f"Cannot reach {place}: {error}") from error
+        raise InputError(f"{shown(str(place))} does not exist. Check the path.") from error
+    except (OSError, ImportError, ValueError, BadZipFile) as error:
+        raise InputError(f"Cannot reach {shown(str(place))}: {error}") from error
 
 
 def locate(place: str) -> tuple[AbstractFileSystem, str]:
@@ -148,13 +186,29 @@ def locate(place: str) -> tuple[AbstractFileSystem, str]:
         return url_to_fs(place)
 
 
-def listed_file(filesystem: AbstractFileSystem, info: dict[str, Any]) -> Source:
+def listed_file(
+    filesystem: AbstractFileSystem, info: dict[str, Any], place: str, root: str
+) -> Source:
+    """A file that was found from `place`, whose path within the file system is `root`."""
     path = info["name"]
-    if isinstance(filesystem, LocalFileSystem):
-        if info.get("islink") and Path(path).exists():
-            info = filesystem.info(os.path.realpath(path))
-        version = f"{info['mtime'].hex()}:{info['created'].hex()}"
-    else:
-        version = str(next((info[key] for key in _VERSIONS if key in info), ""))
-        path = filesystem.unstrip_protocol(path)
-    return Source(_printable(split_name(path)[0]), path, f"{info['size']}:{version}")
+    name = shown(split_name(path)[0])
+    if not isinstance(filesystem, LocalFileSystem):
+        return Source(name, _url(place, root, path), f"{info['size']}:{filesystem.checksum(path)}")
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:  # A broken link, which reading reports.
+        return Source(name, path, "")
+    return Source(name, path, f"{status.st_size}:{status.st_mtime.hex()}:{status.st_ctime.hex()}")
+
+
+def _url(place: str, root: str, path: str) -> str:
+    """`place` with another path, which keeps its host, its options and its chain."""
+    parts = place.split("::")
+    at = next(at for at, part in enumerate(parts) if "://" in part)
+    before, found, after = parts[at].rpartition(root.strip("/") or "\0")
+    parts[at] = (
+        before + path.lstrip("/") + after.lstrip("/")
+        if found
+        else f"{after.removesuffix('/')}/{path.lstrip('/')}"
+    )
+    return "::".join(parts)

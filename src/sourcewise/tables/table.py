@@ -2,58 +2,70 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from difflib import get_close_matches
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
 from sourcewise.core.errors import InputError
+from sourcewise.core.rows import Text
+from sourcewise.tables.evidence import Evidence, Kind
+from sourcewise.tables.schema import Meaning
+from sourcewise.tables.times import EPOCH
 from sourcewise.tables.words import column_key
 
-Kind = Literal["number", "boolean", "date", "text", "empty"]
-EPOCH = datetime(1970, 1, 1)
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Column:
-    """One column, under the user's spelling of its name.
+    """One column, under the user's spelling of its name. It may be a view of the user's data.
 
     Text has int32 codes into `levels`, and -1 where missing. The other kinds have float64 values
-    that are finite or NaN: 0 and 1 for booleans, whose `levels` are the two words used, and days
-    since 1970 for dates. `values` may be a view of the user's data. `strays` counts the cells that
-    were not of the column's kind, and are now missing. `unit` is what numbers were written in.
+    that are finite or NaN: 0 and 1 for booleans, days since 1970 for dates, and seconds.
     """
 
     name: str
     kind: Kind
     values: np.ndarray
     levels: tuple[str, ...] = ()
-    strays: int = 0
-    unit: str = ""
+    marks: Text | None = None
+    """What cells say beside their value or in place of one: `*`, `<4`, `1a` or `on request`."""
+    offsets: np.ndarray | float = 0.0
+    """How far local dates are ahead of UTC."""
 
     @property
     def missing(self) -> np.ndarray:
         return self.values < 0 if self.kind == "text" else np.isnan(self.values)
 
-    def take(self, rows: np.ndarray | slice) -> Self:
-        return replace(self, values=self.values[rows])
+    @property
+    def strays(self) -> int:
+        """How many cells have words in place of a value."""
+        return 0 if self.marks is None else int((self.missing & (self.marks.codes >= 0)).sum())
+
+    def take(self, rows: np.ndarray | slice) -> "Column":
+        marks = self.marks and Text(self.marks.codes[rows], self.marks.levels)
+        offsets = self.offsets[rows] if isinstance(self.offsets, np.ndarray) else 0.0
+        return Column(self.name, self.kind, self.values[rows], self.levels, marks, offsets)
 
     def as_text(self) -> "Column":
-        """The same cells as category levels, for a column that is text in other tables."""
+        """The same cells as category levels."""
         if self.kind == "text":
             return self
         present = ~self.missing
         codes = np.full(len(present), -1, np.int32)
         distinct, codes[present] = np.unique(self.values[present], return_inverse=True)
-        return Column(self.name, "text", codes, tuple(map(self._level, distinct.tolist())))
+        levels = tuple(spelled(self.kind, value) for value in distinct.tolist())
+        return Column(self.name, "text", codes, levels)
 
-    def _level(self, value: float) -> str:
-        if self.kind == "boolean":
-            return (self.levels or ("false", "true"))[int(value)]
-        if self.kind == "date":
-            return str(EPOCH + timedelta(seconds=round(value * 86400))).removesuffix(" 00:00:00")
-        return repr(value + 0.0).removesuffix(".0")
+
+def spelled(kind: Kind, value: float) -> str:
+    if kind == "boolean":
+        return "true" if value else "false"
+    if kind == "date":
+        return str(EPOCH + timedelta(seconds=round(value * 86400))).removesuffix(" 00:00:00")
+    if kind == "duration":
+        return str(timedelta(seconds=value)).zfill(8)
+    return repr(value + 0.0).removesuffix(".0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,20 +74,19 @@ class Table:
 
     A column with more than one reading is not among them: `unclear` says why, and what to do.
     That is an error only for whoever needs the column, so that extra columns do no harm.
-    `skipped` has the keys of the columns that were there but left unread. `gaps` counts the rows
-    of empty cells dropped from between rows of data, which could have been rows without values.
     """
 
     origin: str
     rows: int
     columns: dict[str, Column]
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+    meanings: dict[str, Meaning] = field(default_factory=dict)
+    """How each column was read, with the conventions that the table itself shows."""
     unclear: dict[str, str] = field(default_factory=dict)
     skipped: frozenset[str] = frozenset()
-    gaps: int = 0
-
-    @property
-    def units(self) -> dict[str, str]:
-        return {key: column.unit for key, column in self.columns.items() if column.unit}
+    """The columns that were there but left unread."""
+    passed: tuple[tuple[str, int | str], ...] = ()
+    """What was not taken as data: why, and a line's number or a sheet's name."""
 
     def require(self, keys: Iterable[str]) -> None:
         """Refuse if any of these columns is unclear."""

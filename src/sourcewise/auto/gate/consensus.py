@@ -8,7 +8,7 @@ import numpy as np
 from sourcewise.core.moments import Array, Mask, Moments
 from sourcewise.core.pool import Pool
 from sourcewise.core.ridge import ridge_towards
-from sourcewise.core.rows import Rows
+from sourcewise.core.rows import MARK, Rows
 
 LEAST_SPREAD = 0.1
 """Sources may always differ by this share of the usual error, however many rows they have."""
@@ -82,7 +82,8 @@ class Fits:
     @cached_property
     def lacking(self) -> Mask:
         """For each source, which of the pool's numbers and then texts it has no cell in."""
-        numbers, texts = list(self.pool.numbers), self.pool.texts
+        numbers = list(self.pool.numbers)
+        texts = [key for key in self.pool.texts if not key.endswith(MARK)]
 
         def blank(rows: Rows) -> Mask:
             levels = np.array([rows.text(key).codes.max() < 0 for key in texts], bool)

@@ -2,17 +2,21 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from sourcewise.core.moments import Array
 from sourcewise.core.rows import Rows, Text
 from sourcewise.sketch.scan import Header, Scan
 from sourcewise.sketch.sketch import Sketch
 from sourcewise.sketch.summary import Summary
+from sourcewise.tables.evidence import MEASURED, VALUES
+
+_HEADER = TypeAdapter(Header)
 
 
 def encode_summary(scanned: Scan) -> tuple[str, int, int, bytes]:
@@ -20,26 +24,51 @@ def encode_summary(scanned: Scan) -> tuple[str, int, int, bytes]:
 
     Tables with the same numeric columns have the same description, which is then parsed once.
     """
-    header, summary = asdict(scanned.header), scanned.summary
-    rows = header.pop("rows")
+    header, summary = _HEADER.dump_python(scanned.header, exclude_defaults=True), scanned.summary
+    rows = header.pop("rows", 0)
     description = json.dumps([header, summary.keys, summary.levels, summary.crowded])
     return description, rows, summary.rows, _bytes(summary.statistics)
 
 
 def summary_decoder() -> Callable[[str, int, int, bytes], tuple[Header, Summary]]:
     """Undoes `encode_summary`. Tables that are described alike share what is parsed."""
-    parse = cache(json.loads)
+
+    @cache
+    def parse(description: str) -> tuple[Any, ...]:
+        header, keys, levels, crowded = json.loads(description)
+        header = _HEADER.validate_python(_from_version_1(header) if "kinds" in header else header)
+        return header, tuple(keys), levels, crowded
 
     @cache
     def shared(description: str, rows: int) -> tuple[Any, ...]:
-        header, keys, levels, crowded = parse(description)
-        return Header(**header, rows=rows), tuple(keys), levels, crowded
+        header, *rest = parse(description)
+        return replace(header, rows=rows), *rest
 
     def decode(text: str, rows: int, labelled: int, statistics: bytes) -> tuple[Header, Summary]:
         header, keys, levels, crowded = shared(text, rows)
         return header, Summary(labelled, keys, _array(statistics, 3), levels, crowded)
 
     return decode
+
+
+def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
+    """It has each column's kind and no evidence for it, and its times are in UTC."""
+    kinds, units, codes = (header.pop(name, {}) for name in ("kinds", "units", "codes"))
+    return header | {
+        "utc": True,
+        "evidence": {
+            key: [
+                kind != "empty",
+                *(kind == other for other in VALUES),
+                MEASURED * (kind == "number"),
+            ]
+            for key, kind in kinds.items()
+        },
+        "meanings": {
+            key: {"kind": kind, "unit": units.get(key, ""), "codes": codes.get(key, ())}
+            for key, kind in kinds.items()
+        },
+    }
 
 
 def encode_sketch(sketch: Sketch) -> tuple[bytes | str | None, ...]:

@@ -1,13 +1,13 @@
 """Fill a catalog, and find the sources that one stands for."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sourcewise.core.blas import one_blas_thread
-from sourcewise.core.errors import InputError, listing
+from sourcewise.core.errors import InputError, listing, not_read
 from sourcewise.sketch.catalog.store import FILE, Catalog
 from sourcewise.sketch.scan import Reader
 from sourcewise.sketch.workers import Progress, Workers
@@ -23,6 +23,8 @@ class Indexed:
     removed: int
     problems: dict[str, str]
     """By source: why it could not be read."""
+    passed_over: list[str]
+    """The files and folders that are hidden, or in no format that sourcewise reads."""
 
 
 @one_blas_thread()
@@ -38,7 +40,8 @@ def index(
 
     `select` then takes `out` as its sources. The catalog holds sampled rows of each file.
     """
-    places, found = _absolute(sources), find_sources(sources)
+    places, passed = _absolute(sources), list[str]()
+    found = find_sources(sources, passed)
     catalog = Catalog.create(Path(out))
     held = catalog.stamps(label)
     unread = [Reader(s, label) for s in found if held.get(s.location) != s.stamp]
@@ -51,8 +54,8 @@ def index(
     if len(problems) == len(found):
         raise InputError(f"No source could be indexed. {next(iter(problems.values()))}")
     catalog.describe(label, places, overwrite=True)
-    removed = catalog.keep_only({s.location for s in found if s.name not in problems})
-    return Indexed(len(unread) - len(problems), unchanged, removed, problems)
+    removed = catalog.keep_only(s for s in found if s.name not in problems)
+    return Indexed(len(unread) - len(problems), unchanged, removed, problems, passed)
 
 
 def find_with_catalogs(sources: Any, label: str) -> tuple[list[Source], list[Catalog], list[str]]:
@@ -60,7 +63,8 @@ def find_with_catalogs(sources: Any, label: str) -> tuple[list[Source], list[Cat
     items = list(sources) if isinstance(sources, list | tuple) else [sources]
     catalogs = [Catalog(Path(item)) for item in items if _is_catalog(item)]
     if not catalogs:
-        return find_sources(sources), [], []
+        passed: list[str] = []
+        return find_sources(sources, passed), [], not_read(passed)
     if len(items) > 1:
         raise InputError(
             f"The catalog {catalogs[0].folder} must be the only source. Index the others into it."
@@ -75,34 +79,42 @@ def _open(catalog: Catalog, label: str) -> tuple[list[Source], list[Catalog], li
             f"The catalog {catalog.folder} is for the label '{indexed_label}', not '{label}'. "
             "Index the files again with that label."
         )
-    if found := _find_remaining(places):
-        unchanged = catalog.stamps(label) == {source.location: source.stamp for source in found}
-        return found, [catalog], [] if unchanged else _changes(catalog.sources(label), found)
+    passed: list[str] = []
+    if found := _find_remaining(places, passed):
+        stamps = catalog.stamps(label)
+        unchanged = stamps == {source.location: source.stamp for source in found}
+        changes = [] if unchanged else _changes(catalog.sources(label), stamps, found)
+        return found, [catalog], not_read(passed) + changes
     note = "None of the catalog's files can be found, so their sketches were used unchecked."
-    return catalog.sources(label), [replace(catalog, offline=True)], [note]
+    catalog = replace(catalog, offline=True)
+    return catalog.sources(label), [catalog], [note]
 
 
-def _find_remaining(places: list[str] | dict[str, str]) -> list[Source]:
+def _find_remaining(places: list[str] | dict[str, str], passed: list[str]) -> list[Source]:
     """The files as they are now, where some of the places may be gone."""
-    if found := _find_or_nothing(places):
+    if found := _find_or_nothing(places, passed):
         return found
+    passed.clear()
     if isinstance(places, dict):
         return _find_or_nothing({name: at for name, at in places.items() if _find_or_nothing(at)})
-    return _find_or_nothing([at for at in places if _find_or_nothing(at)])
+    return _find_or_nothing([at for at in places if _find_or_nothing(at)], passed)
 
 
-def _find_or_nothing(places: Any) -> list[Source]:
+def _find_or_nothing(places: Any, passed: list[str] | None = None) -> list[Source]:
     try:
-        return find_sources(places)
+        return find_sources(places, passed)
     except InputError:
         return []
 
 
-def _changes(held: list[Source], found: list[Source]) -> list[str]:
+def _changes(held: list[Source], current: Collection[str | None], found: list[Source]) -> list[str]:
     stamps, locations = {s.location: s.stamp for s in held}, {s.location for s in found}
     changes = {
         "Changed since indexing, and so read afresh": [
             s.name for s in found if stamps.get(s.location, s.stamp) != s.stamp
+        ],
+        "Indexed by an earlier version, and so read afresh": [
+            s.name for s in found if stamps.get(s.location) == s.stamp and s.location not in current
         ],
         "Not in the catalog, and so read afresh": [
             s.name for s in found if s.location not in stamps

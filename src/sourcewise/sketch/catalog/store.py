@@ -1,13 +1,15 @@
 """The catalog's SQLite file. Each change is one transaction, so a crash loses one batch at most."""
 
 import json
+import os
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
+from zlib import crc32
 
 from sourcewise.core.errors import InputError
 from sourcewise.sketch.catalog import codec
@@ -17,19 +19,16 @@ from sourcewise.sketch.summary import Summary
 from sourcewise.tables import Source, column_key
 
 FILE = "catalog.sqlite"
-FORMAT_VERSION = 1
-SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS subject (one INTEGER PRIMARY KEY, label TEXT, sources TEXT);
-CREATE TABLE IF NOT EXISTS summaries (
-    location TEXT PRIMARY KEY, stamp TEXT, label TEXT, name TEXT,
-    description TEXT, rows INTEGER, labelled INTEGER, statistics BLOB);
-CREATE TABLE IF NOT EXISTS sketches (
-    location TEXT PRIMARY KEY,
-    sample BLOB, sample_texts TEXT, witnesses BLOB, witness_texts TEXT, covariance BLOB);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+FORMAT_VERSION = 2
+TABLES = {
+    "subject": "one INTEGER PRIMARY KEY, label TEXT, sources TEXT",
+    "summaries": """location TEXT PRIMARY KEY, stamp TEXT, label TEXT, name TEXT,
+        description TEXT, rows INTEGER, labelled INTEGER, statistics BLOB""",
+    "sketches": """location TEXT PRIMARY KEY,
+        sample BLOB, sample_texts TEXT, witnesses BLOB, witness_texts TEXT, covariance BLOB""",
+}
+"""As in version 1. Version 2 adds a checksum to each, which is null in a row from version 1."""
+WIDTHS = {table: columns.count(",") + 1 for table, columns in TABLES.items()}
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,12 @@ class Catalog:
         """The catalog in `folder`, which is made if there is none."""
         catalog = cls(folder)
         with catalog._connection(create=True) as database:
-            database.executescript(SCHEMA)
+            database.execute("BEGIN IMMEDIATE")
+            if database.execute("PRAGMA user_version").fetchone() != (FORMAT_VERSION,):
+                for table, columns in TABLES.items():
+                    database.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+                    database.execute(f"ALTER TABLE {table} ADD checksum INTEGER")
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         return catalog
 
     @contextmanager
@@ -53,10 +57,10 @@ class Catalog:
                 self.folder.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.folder / FILE, timeout=600)) as database, database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version not in (0, FORMAT_VERSION):
+                if version not in range(FORMAT_VERSION + 1):
                     raise InputError(
                         f"The catalog {self.folder} has format version {version}, and this "
-                        f"sourcewise reads version {FORMAT_VERSION}. Index into a new folder."
+                        f"sourcewise reads up to {FORMAT_VERSION}. Index into a new folder."
                     )
                 database.execute("PRAGMA secure_delete = ON")  # a removed source leaves no rows
                 yield database
@@ -64,6 +68,12 @@ class Catalog:
             raise InputError(
                 f"Cannot use the catalog {self.folder}: {error}. Check that the disk has room, "
                 "or index into a new folder."
+            ) from error
+        except InputError:
+            raise
+        except (ValueError, TypeError, LookupError) as error:
+            raise InputError(
+                f"The catalog {self.folder} is damaged. Index into a new folder."
             ) from error
 
     def is_indexed(self) -> bool:
@@ -77,51 +87,63 @@ class Catalog:
     def subject(self) -> tuple[str, Any]:
         """The label and the sources that `index` was last given."""
         with self._connection() as database:
-            found = database.execute("SELECT label, sources FROM subject").fetchone()
-        if found is None:
-            raise InputError(f"Nothing was indexed into {self.folder}. Run sourcewise index.")
-        return found[0], json.loads(found[1])
+            if (found := database.execute("SELECT * FROM subject").fetchone()) is None:
+                raise InputError(f"Nothing was indexed into {self.folder}. Run sourcewise index.")
+            _, label, sources = _checked("subject", found)
+            return label, json.loads(sources)
 
     def describe(self, label: str, sources: Any, *, overwrite: bool) -> None:
-        statement = (
-            f"INSERT OR {'REPLACE' if overwrite else 'IGNORE'} INTO subject VALUES (1, ?, ?)"
-        )
         with self._connection() as database:
-            database.execute(statement, (label, json.dumps(sources)))
+            if overwrite or not database.execute("SELECT 1 FROM subject").fetchone():
+                _put(database, "subject", 1, label, json.dumps(sources))
 
     def sources(self, label: str) -> list[Source]:
         """The files that are sketched for `label`, as they were then."""
-        query = "SELECT name, location, stamp FROM summaries WHERE label = ?"
         with self._connection() as database:
-            found = database.execute(query, [column_key(label)]).fetchall()
-        return [Source(name, location, stamp) for name, location, stamp in found]
+            if self.offline and database.execute("PRAGMA integrity_check").fetchone() != ("ok",):
+                raise ValueError("a source may be lost")
+            rows = [
+                _checked("summaries", row) for row in database.execute("SELECT * FROM summaries")
+            ]
+            return [
+                Source(r[3], os.fsdecode(r[0]), r[1]) for r in rows if r[2] == column_key(label)
+            ]
 
     def stamps(self, label: str) -> dict[str | None, str]:
-        """The stamp that each of those files had, by location."""
-        query = "SELECT location, stamp FROM summaries WHERE label = ?"
+        """The stamp that each of those files had, by location, unless version 1 read it."""
+        query = "SELECT location, stamp FROM summaries WHERE label = ? AND checksum NOTNULL"
         with self._connection() as database:
-            return dict(database.execute(query, [column_key(label)]))
+            current = database.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,)
+            found = database.execute(query, [column_key(label)]) if current else ()
+            return {os.fsdecode(location): stamp for location, stamp in found}
 
     def scans(self, readers: Sequence[Reader]) -> dict[str, Scan]:
-        """By name, those of the sources that have not changed. Only their summaries are loaded."""
-        wanted = {(r.source.location, r.source.stamp, column_key(r.label)): r for r in readers}
+        """By name, those of the sources that have not changed. Only their summaries are loaded.
+
+        Version 1 read tables by other rules, so its sketches serve only if the files are gone.
+        """
+        wanted = {
+            (_stored(r.source.location), r.source.stamp, column_key(r.label)): r for r in readers
+        }
         decode, scans = codec.summary_decoder(), {}
         with self._connection() as database:
             for row in database.execute("SELECT * FROM summaries"):
                 if reader := wanted.get(row[:3]):
-                    header, summary = decode(*row[4:])
+                    header, summary = decode(*_checked("summaries", row)[4:])
                     load = partial(self._sketch, row[:3], summary, reader)
-                    scans[reader.source.name] = Scan(
-                        reader, header, summary, load, "", self.offline
-                    )
+                    if self.offline or not header.utc:
+                        scans[reader.source.name] = Scan(
+                            reader, header, summary, load, "", self.offline
+                        )
         return scans
 
     def _sketch(self, key: tuple[str, ...], summary: Summary, reader: Reader) -> Sketch:
         query = """SELECT sketches.* FROM sketches JOIN summaries USING (location)
                    WHERE location = ? AND stamp = ? AND label = ?"""
         with self._connection() as database:
-            row = database.execute(query, key).fetchone()
-        return reader.sketch() if row is None else codec.decode_sketch(summary, row[1:])
+            if (row := database.execute(query, key).fetchone()) or self.offline:
+                return codec.decode_sketch(summary, _checked("sketches", row)[1:])
+        return reader.sketch()
 
     def store(self, scans: Sequence[Scan]) -> None:
         """Keep the files among these. One that could not be read is tried again next time."""
@@ -131,18 +153,37 @@ class Catalog:
                 if source.location is None or scanned.problem:
                     continue
                 summary = (source.stamp, label, source.name, *codec.encode_summary(scanned))
-                _put(database, "summaries", source.location, *summary)
-                _put(database, "sketches", source.location, *codec.encode_sketch(scanned.sketch()))
+                location = _stored(source.location)
+                _put(database, "summaries", location, *summary)
+                _put(database, "sketches", location, *codec.encode_sketch(scanned.sketch()))
 
-    def keep_only(self, locations: Collection[str | None]) -> int:
-        """Drop every other file, and count them."""
+    def keep_only(self, sources: Iterable[Source]) -> int:
+        """Drop every other file and every earlier state of these, and count what was dropped."""
+        kept = {(_stored(source.location), source.stamp) for source in sources}
         with self._connection() as database:
-            held = database.execute("SELECT location FROM summaries").fetchall()
-            gone = [row for row in held if row[0] not in locations]
+            held = database.execute("SELECT location, stamp FROM summaries").fetchall()
+            gone = [row[:1] for row in held if row not in kept]
             database.executemany("DELETE FROM summaries WHERE location = ?", gone)
             database.executemany("DELETE FROM sketches WHERE location = ?", gone)
         return len(gone)
 
 
+def _stored(location: str | None) -> str | bytes | None:
+    """SQLite's text is UTF-8, and a file's name need not be."""
+    return location if location is None or location.isprintable() else os.fsencode(location)
+
+
 def _put(database: sqlite3.Connection, table: str, *row: Any) -> None:
-    database.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+    marks = ", ".join("?" * (len(row) + 1))
+    database.execute(f"REPLACE INTO {table} VALUES ({marks})", (*row, _checksum(row)))
+
+
+def _checked(table: str, row: tuple[Any, ...]) -> tuple[Any, ...]:
+    cells, checksum = row[: WIDTHS[table]], row[WIDTHS[table] :]
+    if checksum not in ((), (None,), (_checksum(cells),)):
+        raise ValueError("a row does not match its checksum")
+    return cells
+
+
+def _checksum(row: Sequence[Any]) -> int:
+    return crc32(b"\0".join([cell if type(cell) is bytes else str(cell).encode() for cell in row]))

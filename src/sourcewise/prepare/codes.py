@@ -1,0 +1,195 @@
+"""Values such as -999 that lie apart from all the others, as codes for a missing cell do.
+
+In a feature such a value becomes a level of its own, which loses nothing if it is real.
+A label cannot be kept both ways, so there the value must lie far out.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sourcewise.core.limits import MIN_CELLS
+from sourcewise.core.moments import Array, Index
+from sourcewise.core.rows import MARK, PART, Rows, Text, column_of
+from sourcewise.sketch.scan import Scan
+from sourcewise.sketch.summary import aligned_statistics
+from sourcewise.tables import Schema
+from sourcewise.tables.evidence import MEASURED
+
+Codes = Mapping[str, tuple[float, ...]]
+
+FEWEST_TABLES, TABLES, ROWS = 32, 200, 2**15
+"""About the fewest and the most sources that are looked at, of many, and the most rows."""
+HIDING, WHOLE_TABLES, WHOLE_CELLS = 4, 8, 2**23
+"""A table with so many times its sample's variance hides something, and a few are read whole."""
+MOST, NEIGHBOURS = 4, 8
+"""The most codes at one end, and the values next to them that show the usual spacing."""
+APART, ALONE = 2, 50
+"""The gap, in spans of the neighbours, for a value that recurs and for one that does not."""
+FAR, FAR_FROM_FEW = 4, 20
+"""The gap in ranges of all the others. A few values, such as prices, often have a long tail."""
+LEARNABLE = 10
+WILD = 16
+"""How many ranges beyond all the ordinary values a cell that is no code must lie to be missing."""
+
+
+class Apart(NamedTuple):
+    codes: tuple[float, ...]
+    doubtful: tuple[float, ...]
+    """Labels that lie apart, but not far enough to be sure."""
+    bounds: tuple[float, float] | None
+    """Beyond which no value can be taken at its word."""
+
+
+def find_codes(
+    scans: Sequence[Scan], target: Rows, keys: Sequence[str], label: str
+) -> dict[str, Apart]:
+    tables = [*_witnesses(scans, keys), target.take(slice(None, None, -(-len(target) // ROWS)))]
+    table = np.repeat(np.arange(len(tables)), list(map(len, tables)))
+    lines = np.hstack([rows.lines(keys) for rows in tables])
+    y = np.concatenate([*(rows.y for rows in tables[:-1]), np.full(len(tables[-1]), np.nan)])
+    return {
+        key: _apart(line, table, None if key == label else y)
+        for key, line in zip([*keys, label], [*lines, y], strict=True)
+    }
+
+
+def _witnesses(scans: Sequence[Scan], keys: Sequence[str]) -> list[Rows]:
+    """Samples of sources spread over all of them, and of those that reach furthest in a column."""
+    counts, means, variances = aligned_statistics([s.summary for s in scans], keys).swapaxes(0, 1)
+    reach = np.where(counts > 0, np.sqrt(variances) + np.array([means, -means]), -np.inf)
+    many = np.clip(ROWS // max(counts[:, -1].mean(), 1), FEWEST_TABLES, TABLES)
+    step = 1 if len(scans) <= TABLES else int(len(scans) // many)
+    chosen = np.union1d(np.arange(0, len(scans), step), reach.argmax(axis=1))
+    tables = [scans[k].sketch().sample.take(slice(ROWS // len(chosen) + 1)) for k in chosen]
+    seen = np.array([_variances(np.vstack([rows.lines(keys), rows.y])) for rows in tables])
+    hidden = (variances[chosen] / np.maximum(seen, np.median(seen, axis=0)).clip(1e-300)).max(
+        axis=1
+    )
+    for at in np.argsort(-hidden, kind="stable")[:WHOLE_TABLES]:
+        if hidden[at] > HIDING:
+            tables[at] = scans[chosen[at]].rows(WHOLE_CELLS // (len(tables[at].keys) + 1))
+    return tables
+
+
+def _variances(lines: Array) -> Array:
+    if not np.isnan(lines.sum()):
+        return lines.var(axis=1)
+    return np.ma.masked_invalid(lines).var(axis=1).filled(0)
+
+
+def _apart(line: Array, table: Index, y: Array | None) -> Apart:
+    """Of a feature with the labels `y`, or of the label itself."""
+    distinct, sure, doubtful = np.unique(line[~np.isnan(line)]), set[float](), set[float]()
+    ends = []
+    for sign in (1, -1):
+        outside = 0
+        for count in range(1, min(MOST, len(distinct) - 2) + 1):
+            for value, is_sure in _beyond_a_gap(distinct, sign, count, line, table, y is None):
+                if y is not None and _on_the_line(
+                    value, line, y, np.delete(distinct[::sign], range(count))
+                ):
+                    continue
+                if is_sure or y is not None:
+                    sure.add(value)
+                    outside = count
+                else:
+                    doubtful.add(value)
+        ends += distinct[::sign][outside : outside + 1].tolist()
+    return Apart(tuple(sorted(sure)), tuple(sorted(doubtful - sure)), _bounds(*ends))
+
+
+def _beyond_a_gap(
+    distinct: Array, sign: int, count: int, line: Array, table: Index, is_label: bool
+) -> Iterator[tuple[float, bool]]:
+    """Which of the `count` values at one end lie apart, and whether they are surely codes."""
+    values = (sign * distinct)[::sign]
+    others = values[count:]
+    gap, span = others[0] - values[count - 1], others[: NEIGHBOURS + 1][-1] - others[0]
+    if gap <= APART * span:
+        return
+    varied = len(others) >= MEASURED
+    reach = others[-1 - MOST * (len(others) > 2 * MEASURED)] - others[0]
+    far = gap > (FAR if varied or not is_label else FAR_FROM_FEW) * reach
+    only_negative = sign == 1 and values[count - 1] < 0 <= others[0]
+    for value in distinct[::sign][:count].tolist():
+        among, alone, in_sources = _occurrences(value, line, table, sign * line >= others[0])
+        recurs, lone = among + alone >= MIN_CELLS, among and varied and gap > ALONE * span
+        if is_label and value == 0:
+            continue
+        if (far and lone) or ((far or only_negative) and recurs):
+            yield value, True
+        elif varied and in_sources >= LEARNABLE:
+            yield value, False
+
+
+def _on_the_line(value: float, line: Array, y: Array, others: Array) -> bool:
+    """Whether its labels stand out as the other values foretell, so that it is a real quantity."""
+    own, ordinary = (cells & ~np.isnan(y) for cells in (line == value, np.isin(line, others)))
+    x, labels = line[ordinary], y[ordinary]
+    if own.sum() < MIN_CELLS or len(x) < MIN_CELLS or not np.ptp(x):
+        return False
+    rise, run = y[own].mean() - labels.mean(), value - x.mean()
+    foretold = run * np.mean((x - x.mean()) * labels) / x.var()
+    error = abs(run) * labels.std() / x.std() / np.sqrt(len(x))
+    return bool(abs(rise) > 2 * labels.std() and abs(foretold - rise) < abs(rise) / 2 + 3 * error)
+
+
+def _bounds(low: float = 0, high: float = 0) -> tuple[float, float] | None:
+    """Rounded, so that the model repeats no row's value."""
+    if high <= low:
+        return None
+    step = 2.0 ** np.ceil(np.log2(high - low))
+    return float((low // step - WILD) * step), float((high // step + 1 + WILD) * step)
+
+
+def _occurrences(
+    value: float, line: Array, table: Index, ordinary: np.ndarray
+) -> tuple[int, int, int]:
+    """Its cells among ordinary ones; the tables that have it without any; and the sources' share.
+
+    A table with no ordinary cell counts once, for it may just be a place apart.
+    """
+    cells = np.bincount(table[line == value], minlength=table[-1] + 1)
+    mixed = np.bincount(table[ordinary], minlength=len(cells)) > 0
+    return int(cells @ mixed), int(np.count_nonzero(cells[~mixed])), int(cells[:-1] @ mixed[:-1])
+
+
+def without_codes(rows: Rows, label: str, codes: Codes) -> Rows:
+    """The rows with these values as marks, less any row that loses its label."""
+    keys = (*rows.keys, label)
+    found = [
+        (key, code, where)
+        for key, cells in zip(keys, rows.numbers, strict=True)
+        for code in codes.get(key, ())
+        if (
+            where := (cells == code) | (cells == float(np.float32(min(max(code, -1e38), 1e38))))
+        ).any()
+    ]
+    if not found:
+        return rows
+    numbers, texts = rows.numbers.copy(), dict(rows.texts)
+    for key, code, where in found:
+        numbers[np.ix_([column_of(part) == key for part in keys], where)] = np.nan
+        if (weekday := f"{key}{PART}weekday") in texts:
+            texts[weekday] = texts[weekday]._replace(
+                codes=np.where(where, -1, texts[weekday].codes)
+            )
+        if key != label:
+            marks, levels = texts.get(key + MARK) or Text(np.full(len(rows), -1, np.int32), ())
+            texts[key + MARK] = Text(np.where(where, len(levels), marks), (*levels, f"{code:.15g}"))
+    return Rows(rows.keys, numbers, texts).take(np.flatnonzero(~np.isnan(numbers[-1])))
+
+
+def within_bounds(rows: Rows, schema: Schema) -> tuple[Rows, Counter[str]]:
+    """The rows without the cells that would give a wild prediction; and those, by column."""
+    bounds = [schema.of(key).bounds or (-np.inf, np.inf) for key in rows.keys]
+    low, high = np.reshape(bounds, (-1, 2)).T[:, :, None]
+    wild = (rows.numbers[:-1] < low) | (rows.numbers[:-1] > high)
+    if not wild.any():
+        return rows, Counter()
+    numbers = np.vstack([np.where(wild, np.nan, rows.numbers[:-1]), rows.y])
+    counts = zip(rows.keys, wild.sum(axis=1).tolist(), strict=True)
+    return Rows(rows.keys, numbers, rows.texts), Counter(dict(counts))
