@@ -10,6 +10,7 @@ from experiments.benchmarks.measure import Call, Row, allocated_mb, command, sid
 from experiments.benchmarks.targets import MANY, SMALL, select_ridge, versus
 from experiments.benchmarks.workloads import LABEL, STYLES, Size, draw, write_files
 from sourcewise.report import result_files
+from sourcewise.tables import find_sources, read_table
 
 BASE = Size(100, 1200, 10)
 GROWN = {
@@ -71,7 +72,13 @@ def untidy(folder: Path) -> Iterator[Row]:
         sources, target = write_files(BASE, folder / style, style)
         ours = partial(select_ridge, sources, target, LABEL)
         theirs = partial(peers.pandas_reading, sources, **options)
+        yield _compare(f"reading, {BASE}: {style}", partial(_read, sources), "pandas", theirs)
         yield _compare(f"`select`, {BASE}: {style}", ours, "pandas reading them", theirs)
+
+
+def _read(sources: Path) -> None:
+    for source in find_sources(sources):
+        read_table(source, label=LABEL)
 
 
 def _compare(work: str, ours: Call, against: str, theirs: Call) -> Row:

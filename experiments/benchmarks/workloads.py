@@ -65,10 +65,11 @@ def write_files(size: Size, folder: Path, style: str = "numbers") -> tuple[Path,
     return sources, target
 
 
-STYLES: dict[str, dict[str, str]] = {
+STYLES: dict[str, dict[str, Any]] = {
     "numbers": {},
-    "text and dates": {},
-    "text, dates, IDs and accents": {},
+    "text and dates": {"parse_dates": ["day"]},
+    "text and dates, day first": {"parse_dates": ["day"], "date_format": "%d/%m/%Y"},
+    "text, dates, IDs and accents": {"parse_dates": ["day"]},
     "decimal commas": {"sep": ";", "decimal": ","},
 }
 """Ways to save a table, and what pandas must be told to read each."""
@@ -85,4 +86,5 @@ def _write(columns: dict[str, Any], path: Path, style: str, seed: int) -> None:
         columns["day"] = np.datetime64("2024-01-01") + rng.integers(0, 365, rows)
     if "IDs" in style:
         columns["id"] = [f"R{seed}-{row:05}" for row in range(rows)]
-    pd.DataFrame(columns).to_csv(path, index=False, **STYLES[style])
+    options = {name: value for name, value in STYLES[style].items() if name != "parse_dates"}
+    pd.DataFrame(columns).to_csv(path, index=False, **options)

@@ -93,7 +93,9 @@ def test_sources_keep_the_names_that_they_were_given(names):
 
 
 def test_without_groups_or_target_all_rows_are_one_source():
-    fitted = SourceSelectionRegressor().fit(X, y)
+    with pytest.warns(UserWarning, match="No groups.*metadata routing"):
+        fitted = SourceSelectionRegressor().fit(X, y)
+    assert any("No groups" in note for note in fitted.notes_)
     assert fitted.sources_["weight"].tolist() == [1]
     assert data.error(fitted, TARGET) < 0.01
 
