@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
+from datetime import date, time, timedelta
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -34,6 +35,9 @@ from sourcewise.run.result import Result
 from sourcewise.sketch.scanner import Scanner
 from sourcewise.tables.numbers import widened
 from sourcewise.tables.words import spell
+
+TEXTUAL = (str, date, time, timedelta)
+"""Cells of an array that the reader must type."""
 
 
 class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
@@ -213,13 +217,15 @@ def _array(X: Any, **limits: int) -> np.ndarray:
     """An array of numbers, or of objects if some of its columns are text."""
     X = X.toarray() if issparse(X) else X
     kind = getattr(getattr(X, "dtype", None), "kind", "O")
-    if kind in "OU" and any(isinstance(cell, str) for cell in np.asarray(X, dtype=object).flat):
+    if kind in "OU" and any(isinstance(cell, TEXTUAL) for cell in np.asarray(X, dtype=object).flat):
         return check_array(X, dtype=object, ensure_all_finite=False, **limits)
     return check_array(X, dtype=[np.float64, np.float32], ensure_all_finite=False, **limits)
 
 
 def _labels(y: Any) -> Array:
     floats = [np.float64, np.float32]
-    return widened(
-        check_array(y, ensure_2d=False, dtype=floats, ensure_all_finite=False, input_name="y")
-    )
+    try:
+        y = check_array(y, ensure_2d=False, dtype=floats, ensure_all_finite=False, input_name="y")
+    except ValueError as error:
+        raise InputError(f"y must hold numbers: {error}") from error
+    return widened(y)

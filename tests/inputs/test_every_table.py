@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tarfile
 import zipfile
 from datetime import time, timedelta
 
@@ -218,3 +219,21 @@ def test_a_broken_archive_is_one_line(tmp_path):
     for place in (tmp_path / "a.csv.zip", f"zip://*::{tmp_path}/a.csv.zip"):
         with pytest.raises(InputError, match="not a zip file"):
             read_table(find_sources(place)[0])
+
+
+def test_a_tar_of_the_working_folder_and_one_that_is_cut_short(tmp_path):
+    folder = made.saved(tmp_path / "all", made.tables(0, count=2)[0])
+    with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as archive:
+        archive.add(folder, ".")
+    assert [read_table(s).rows for s in find_sources(f"tar://::{tmp_path}/a.tar.gz")] == [200, 200]
+    (tmp_path / "b.tar.gz").write_bytes((tmp_path / "a.tar.gz").read_bytes()[:900])
+    with pytest.raises(InputError, match="Cannot reach"):
+        find_sources(f"tar://::{tmp_path}/b.tar.gz")
+
+
+def test_an_array_may_hold_dates():
+    sources, target = made.tables(0, made.weekends(None))
+    rows, X = pd.concat(sources), target[["c", "x"]].to_numpy()
+    fitted = SourceSelectionRegressor(model="ridge")
+    fitted.fit(rows[["c", "x"]].to_numpy(), rows.y, rows.index.codes[0], X)
+    np.testing.assert_allclose(fitted.predict(X), made.fit(sources, target).predictions_)

@@ -49,6 +49,12 @@ COLUMNS = {
     "footnotes": measured(
         lambda value, rng: f"{value}{rng.choice(['', '*', '†', ' [a]', '¹', ' p'])}"
     ),
+    "any unit": measured(lambda value, rng: f"{max(value, 4)} µg/m³"),
+    "a unit without a space": measured(lambda value, rng: f"{max(value, 4) * 10:.0f}g"),
+    "thousands and millions": measured(
+        lambda v, rng: f"${max(v, 4) * 100:.0f}K" if v < 10 else f"${v / 10:.2f}M"
+    ),
+    "margins of error": measured(lambda value, rng: f"{max(value, 4)} ± 0.3"),
     "clocks": timed(lambda span: str(span.to_pytimedelta())),
     "race times": timed(lambda span: str(span.to_pytimedelta()).removeprefix("0:")),
     "spans": timed(lambda span: f"{span.seconds // 3600}h {span.seconds // 60 % 60}m"),
@@ -227,3 +233,24 @@ def test_far_values_that_the_label_follows_stay_numbers(seed):
     fitted = made.fit(sources, target)
     assert not fitted.result_.encoding.meanings.codes
     assert 95 < fitted.predict(pd.DataFrame({"c": [1099], "x": [0]}))[0] < 125
+
+
+@pytest.mark.parametrize("ignore", [[], ["other"]])
+@pytest.mark.parametrize(("mark", "other"), [(",", ["1,2", "2,3"]), (".", [52.52, 48.1374])])
+def test_the_same_column_elsewhere_says_more_than_its_neighbours(
+    mark, other, ignore, seed, tmp_path
+):
+    def amounts(rng, k, rows):
+        values = rng.integers(1000, 999_999 if k in (2, 6) else 3_000_000, rows)
+        return [f"{value:,}".replace(",", mark) for value in values], values / 100_000
+
+    sources, target = made.tables(seed, amounts)
+    sources = {k: table.assign(other=np.resize(other, 200)) for k, table in sources.items()}
+    fitted = made.fit(sources, target.assign(other=np.resize(other, 200)), tmp_path, ignore=ignore)
+    assert fitted.sources_.kept.all()
+    assert made.mse(fitted, target) < RIGHT
+
+
+def test_declared_codes_may_be_too_long_for_a_float(seed):
+    sources, target = made.tables(seed, made.coded([12345678901234560 + n for n in range(6)]))
+    assert made.mse(made.fit(sources, target, categorical="c"), target) < RIGHT

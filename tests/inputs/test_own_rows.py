@@ -25,6 +25,10 @@ PLACES = {
     "appended": lambda sources, copy: sources | {"s3": pd.concat([sources["s3"], copy])},
     "three rows": lambda sources, copy: sources | {"s3": pd.concat([sources["s3"], copy[:3]])},
     "scattered": scattered,
+    "in every snapshot": lambda sources, copy: {
+        k: pd.concat([t, copy]) for k, t in sources.items()
+    },
+    "doubled": lambda sources, copy: sources | {"t": pd.concat([copy, copy])},
 }
 
 
@@ -97,3 +101,15 @@ def test_sources_that_share_a_grid_stay(on_grid, label, seed):
 def test_a_lone_source_on_the_grid_stays_with_a_note(seed):
     _, target = made.tables(seed)
     assert made.noted(made.fit({"only": target}, target), "labelled copy")
+
+
+def test_rows_that_are_equal_by_chance_stay_though_a_tariff_makes_their_labels_equal(seed):
+    sources, target = made.tables(seed, lambda rng, k, n: (rng.integers(3000, size=n), 0))
+    *sources, target = (t.assign(x=t.x > 0, y=t.c / 7) for t in [*sources.values(), target])
+    assert not made.fit(sources, target).sources_.reason.str.contains("target").any()
+
+
+def test_an_exact_and_a_rounded_copy_pass_for_a_grid_with_a_note(seed):
+    sources, target = wider(seed)
+    copies = {"t": target, "u": target.round({"y": 1})}
+    assert made.noted(made.fit(sources | copies, target), "labelled copy")

@@ -131,8 +131,19 @@ def test_a_word_among_numbers_is_told_and_a_column_of_words_is_refused(fitted):
         model.predict(target[:1].assign(day=44_200))
 
 
-def test_a_code_that_the_model_never_met_is_missing_and_told(fitted):
+@pytest.mark.parametrize("cell", [{"level": -99}, {"level": 99}, {"day": "01/01/1900"}])
+def test_a_code_that_the_model_never_met_is_missing_and_told(fitted, cell):
     model, target, _ = fitted
-    with pytest.warns(UserWarning, match="'level' that lie far beyond"):
-        coded = model.predict(target[:1].assign(level=-9999))
-    assert coded == model.predict(target[:1].assign(level=None))
+    with pytest.warns(UserWarning, match="that lie far beyond"):
+        coded = model.predict(target[:1].assign(**cell))
+    assert coded == model.predict(target[:1].assign(**dict.fromkeys(cell)))
+
+
+def test_a_model_keeps_a_unit_of_any_name():
+    sources, target = made.tables(
+        0, lambda rng, k, n: ([f"{v} mmHg" for v in rng.integers(80, 160, n)], 0)
+    )
+    fitted = made.fit(sources, target)
+    assert fitted.predict(target[:1]) == pytest.approx(fitted.predictions_[0])
+    with pytest.raises(InputError, match="'c' is in kpa"):
+        fitted.predict(target[:1].assign(c="16 kPa"))

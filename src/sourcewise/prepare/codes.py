@@ -5,13 +5,13 @@ A label cannot be kept both ways, so there the value must lie far out.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sourcewise.core.limits import MIN_CELLS
-from sourcewise.core.moments import Array, Index
+from sourcewise.core.moments import Array, Index, Mask
 from sourcewise.core.rows import MARK, PART, Rows, Text, column_of
 from sourcewise.sketch.scan import Scan
 from sourcewise.sketch.summary import aligned_statistics
@@ -32,7 +32,7 @@ FAR, FAR_FROM_FEW = 4, 20
 """The gap in ranges of all the others. A few values, such as prices, often have a long tail."""
 LEARNABLE = 10
 WILD = 16
-"""How many ranges beyond all the ordinary values a cell that is no code must lie to be missing."""
+"""The most ranges beyond all the ordinary values at which a cell is still taken at its word."""
 
 
 class Apart(NamedTuple):
@@ -83,7 +83,7 @@ def _variances(lines: Array) -> Array:
 def _apart(line: Array, table: Index, y: Array | None) -> Apart:
     """Of a feature with the labels `y`, or of the label itself."""
     distinct, sure, doubtful = np.unique(line[~np.isnan(line)]), set[float](), set[float]()
-    ends = []
+    kept = {}
     for sign in (1, -1):
         outside = 0
         for count in range(1, min(MOST, len(distinct) - 2) + 1):
@@ -97,8 +97,9 @@ def _apart(line: Array, table: Index, y: Array | None) -> Apart:
                     outside = count
                 else:
                     doubtful.add(value)
-        ends += distinct[::sign][outside : outside + 1].tolist()
-    return Apart(tuple(sorted(sure)), tuple(sorted(doubtful - sure)), _bounds(*ends))
+        kept[sign] = outside
+    bounds = None if y is None else _bounds(distinct[kept[1] : len(distinct) - kept[-1]])
+    return Apart(tuple(sorted(sure)), tuple(sorted(doubtful - sure)), bounds)
 
 
 def _beyond_a_gap(
@@ -137,17 +138,20 @@ def _on_the_line(value: float, line: Array, y: Array, others: Array) -> bool:
     return bool(abs(rise) > 2 * labels.std() and abs(foretold - rise) < abs(rise) / 2 + 3 * error)
 
 
-def _bounds(low: float = 0, high: float = 0) -> tuple[float, float] | None:
-    """Rounded, so that the model repeats no row's value."""
-    if high <= low:
+def _bounds(values: Array) -> tuple[float, float] | None:
+    """From where a lone cell would be a code. Rounded, so that they repeat no row's value."""
+    if len(values) < 2:
         return None
-    step = 2.0 ** np.ceil(np.log2(high - low))
-    return float((low // step - WILD) * step), float((high // step + 1 + WILD) * step)
+    reach, spans = (
+        np.ptp(values),
+        map(np.ptp, (values[: NEIGHBOURS + 1], values[-NEIGHBOURS - 1 :])),
+    )
+    below, above = (np.clip(ALONE * span, FAR * reach, WILD * reach) for span in spans)
+    step = 2.0 ** np.floor(np.log2(reach))
+    return float((values[0] - below) // step * step), float(-((values[-1] + above) // -step) * step)
 
 
-def _occurrences(
-    value: float, line: Array, table: Index, ordinary: np.ndarray
-) -> tuple[int, int, int]:
+def _occurrences(value: float, line: Array, table: Index, ordinary: Mask) -> tuple[int, int, int]:
     """Its cells among ordinary ones; the tables that have it without any; and the sources' share.
 
     A table with no ordinary cell counts once, for it may just be a place apart.
@@ -170,17 +174,23 @@ def without_codes(rows: Rows, label: str, codes: Codes) -> Rows:
     ]
     if not found:
         return rows
+    rows = _blanked(rows, keys, [(key, where) for key, _, where in found])
+    for key, code, where in (each for each in found if each[0] != label):
+        marks, levels = rows.text(key + MARK)
+        rows.texts[key + MARK] = Text(
+            np.where(where, len(levels), marks), (*levels, f"{code:.15g}")
+        )
+    return rows.take(np.flatnonzero(~np.isnan(rows.y)))
+
+
+def _blanked(rows: Rows, keys: Sequence[str], cells: Iterable[tuple[str, Mask]]) -> Rows:
+    """A copy without these cells, or any part of them if they are dates."""
     numbers, texts = rows.numbers.copy(), dict(rows.texts)
-    for key, code, where in found:
-        numbers[np.ix_([column_of(part) == key for part in keys], where)] = np.nan
-        if (weekday := f"{key}{PART}weekday") in texts:
-            texts[weekday] = texts[weekday]._replace(
-                codes=np.where(where, -1, texts[weekday].codes)
-            )
-        if key != label:
-            marks, levels = texts.get(key + MARK) or Text(np.full(len(rows), -1, np.int32), ())
-            texts[key + MARK] = Text(np.where(where, len(levels), marks), (*levels, f"{code:.15g}"))
-    return Rows(rows.keys, numbers, texts).take(np.flatnonzero(~np.isnan(numbers[-1])))
+    for key, where in cells:
+        numbers[np.ix_(np.array([column_of(part) == key for part in keys]), where)] = np.nan
+        if days := texts.get(weekday := f"{key}{PART}weekday"):
+            texts[weekday] = Text(np.where(where, -1, days.codes), days.levels)
+    return Rows(rows.keys, numbers, texts)
 
 
 def within_bounds(rows: Rows, schema: Schema) -> tuple[Rows, Counter[str]]:
@@ -190,6 +200,6 @@ def within_bounds(rows: Rows, schema: Schema) -> tuple[Rows, Counter[str]]:
     wild = (rows.numbers[:-1] < low) | (rows.numbers[:-1] > high)
     if not wild.any():
         return rows, Counter()
-    numbers = np.vstack([np.where(wild, np.nan, rows.numbers[:-1]), rows.y])
-    counts = zip(rows.keys, wild.sum(axis=1).tolist(), strict=True)
-    return Rows(rows.keys, numbers, rows.texts), Counter(dict(counts))
+    cells = {key: where for key, where in zip(rows.keys, wild, strict=True) if where.any()}
+    counts = Counter({key: int(where.sum()) for key, where in cells.items()})
+    return _blanked(rows, (*rows.keys, ""), cells.items()), counts

@@ -51,7 +51,7 @@ class Encoding(BaseModel):
             }
             for key in kinds | units | codes
         }
-        return fields | {"meanings": {"columns": columns, "utc": True}}
+        return fields | {"meanings": {"columns": columns, "settled": True, "utc": True}}
 
     @classmethod
     def fit(

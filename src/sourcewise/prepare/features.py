@@ -22,6 +22,9 @@ from sourcewise.sketch.sketch import Sketch
 from sourcewise.sketch.summary import Summary
 from sourcewise.tables import Schema, column_key
 
+DECADES = 7_305
+"""The days that dates get beyond their bounds, for a model of one week may be used for years."""
+
 
 @dataclass(frozen=True)
 class Features:
@@ -93,11 +96,10 @@ def screen(
         shown = own.meanings.get(key, meaning).conventions
         meaning = replace(meaning, conventions=meaning.conventions | shown, unit=units.get(key, ""))
         if key in apart and key not in declared:
-            codes = tuple(sorted({*meaning.codes, *apart[key].codes}))
-            is_quantity = meaning.kind != "date" and key != label
-            meaning = replace(
-                meaning, codes=codes, bounds=apart[key].bounds if is_quantity else None
-            )
+            codes, bounds = {*meaning.codes, *apart[key].codes}, apart[key].bounds
+            if bounds and meaning.kind == "date":
+                bounds = bounds[0] - DECADES, bounds[1] + DECADES
+            meaning = replace(meaning, codes=tuple(sorted(codes)), bounds=bounds)
         meanings[key] = meaning
     schema = replace(read.schema, columns=meanings)
     rows, wild = within_bounds(without_codes(rows, "", schema.codes), schema)

@@ -15,9 +15,9 @@ from sourcewise.tables import Source, same_source
 
 IS_TARGET = "it is the target, which is never trained on"
 HAS_TARGETS_ROWS = "its rows are the target's own, which are never trained on"
-ONLY_TARGETS_ROWS = (
-    "Every source row has the features of a target row, so they were taken to share a grid. "
-    "If the sources are a labelled copy of the target, the model has seen its labels."
+ON_A_GRID = (
+    "Sources have rows with the target's very features, and were taken to share a grid with it. "
+    "If one is a labelled copy of the target, the model has seen its labels."
 )
 
 
@@ -95,8 +95,9 @@ def by_units(scans: Sequence[Scan], target: Rows, header: Header, ledger: Ledger
 def without_target(scans: Sequence[Scan], own: OwnRows, ledger: Ledger) -> list[Scan]:
     """The sources without the target's own rows, unless they have no others."""
     sifted = own.sift(scans)
-    if not any(scanned.summary.rows for scanned in sifted):
-        ledger.notes.append(ONLY_TARGETS_ROWS)
+    nothing_else = not any(scanned.summary.rows for scanned in sifted)
+    ledger.notes += [ON_A_GRID] * (nothing_else or own.on_a_grid)
+    if nothing_else:
         return list(scans)
     for before, after in zip(scans, sifted, strict=True):
         if 0 < after.summary.rows < before.summary.rows:

@@ -23,7 +23,7 @@ Columns = tuple[str, ...]
 BEYOND_CHANCE = 3
 """How many times more often than the sources' rows the target's must have a twin."""
 MOST_COPIES = 3
-"""A row that more sources hold is a common one."""
+"""A row that more sources hold, and that the target repeats, is a common one."""
 NEARLY = 0.9
 """The share of their rows in which a table and its copy agree."""
 COMPARED = 64
@@ -36,6 +36,8 @@ class OwnRows:
     columns: Columns
     removed: Counter[str] = field(default_factory=Counter)
     """By source."""
+    on_a_grid: bool = False
+    """Whether rows were kept that chance does not explain, since their labels differ."""
     _unmatched: set[str] = field(default_factory=set)
     _wanted: dict[Columns, Prints] = field(default_factory=dict)
 
@@ -109,15 +111,22 @@ class OwnRows:
         })  # fmt: skip
         wanted = pd.Series(self._of_target(columns)).value_counts()
         differ = max(1 - (rows.y.value_counts(normalize=True) ** 2).sum(), 0.05)
-        rows["turn"] = rows.groupby(["table", "print", "y"], sort=False).cumcount()
-        distinct = rows.drop_duplicates(["print", "y", "turn"])["print"].value_counts()
-        holders = rows.drop_duplicates(["table", "print"])["print"].value_counts()
-        matched = wanted.index.intersection(distinct.index)
-        common = (distinct[matched] > wanted[matched]) | (holders[matched] > MOST_COPIES)
-        chance = (distinct > 1).mean() / differ
-        if len(matched) / len(wanted) <= BEYOND_CHANCE * chance or common.mean() > differ / 2:
+        prints = rows.groupby("print").agg(
+            rows=("y", "size"), labels=("y", "nunique"), tables=("table", "nunique")
+        )
+        within = (rows.groupby(["table", "print"]).size() > 1).mean()
+        if_random = 1 - (1 - within) ** len(tables)
+        chance = max((prints.labels > 1).mean() / differ, min((prints.rows > 1).mean(), if_random))
+        twins = prints.join(wanted, how="inner")
+        common = (twins.labels > twins["count"]) | (twins.tables > MOST_COPIES) & (
+            twins["count"] > 1
+        )
+        if len(twins) / len(wanted) <= BEYOND_CHANCE * chance:
             return np.empty(0, np.uint64)
-        return matched[~common].to_numpy()
+        if common.mean() > differ / 2:
+            self.on_a_grid = True
+            return np.empty(0, np.uint64)
+        return twins.index[~common].to_numpy(np.uint64)
 
     def _copies(self, scans: Sequence[Scan], columns: Columns) -> set[str]:
         """Those that have about the target's rows, and agree with it better than its halves do.

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from sourcewise.core.settings import Settings
 from sourcewise.sketch.scan import Header
 from sourcewise.tables import Meaning, Schema, column_key
 from sourcewise.tables.evidence import Evidence, together
-from sourcewise.tables.schema import MARKS, USUAL, forms_of, winner
+from sourcewise.tables.schema import shown, winner
 
 FULL_SAY = 100
 """The rows from which a table has as much say as any other."""
@@ -39,15 +38,23 @@ def settle(headers: Sequence[Header], keys: Iterable[str], label: str, given: Sc
         holders = [(header, say) for header, say in alike if say and key in header.evidence]
         meaning, evidence = given.of(key), _evidence(key, holders)
         kind = evidence.kind(key == label) if meaning.kind == "empty" else meaning.kind
-        votes, codes = defaultdict(list), set[float]()
-        for own, say in ((h.meanings[key], say) for h, say in holders if key in h.meanings):
-            codes.update(own.codes)
-            for mark, side in own.conventions.items() if own.kind == kind else ():
-                votes[mark].append((say * (1 - side), say * side))
-        usual = {f.mark: 0 for f in forms_of(evidence, kind) if f.disputed and f.mark in USUAL}
-        agreed = {mark: won for mark in sorted(votes) if (won := winner(votes[mark])) is not None}
-        columns[key] = Meaning(kind, usual | agreed, "", meaning.missing, tuple(sorted(codes)))
-    return replace(given, columns=columns, utc=any(header.utc for header, _ in alike))
+        read = [(h, say) for h, say in holders if key in h.meanings and h.kinds[key] == kind]
+        proven = [(h, say) for h, say in read if shown(h.evidence[key], kind) is not None]
+        codes = sorted({code for header, _ in read for code in header.meanings[key].codes})
+        units = [unit for unit in evidence.units if unit and kind == "number"]
+        conventions = _agreed(key, read) | _agreed(key, proven)
+        unit = units[0] if len(units) == 1 else ""
+        columns[key] = Meaning(kind, conventions, unit, meaning.missing, tuple(codes))
+    return Schema(columns, given.missing, True, any(header.utc for header, _ in alike))
+
+
+def _agreed(key: str, holders: Sequence[tuple[Header, int]]) -> dict[str, int]:
+    """For each mark, the convention that nearly all of these tables were read by."""
+    votes = defaultdict(list)
+    for header, say in holders:
+        for mark, side in header.meanings[key].conventions.items():
+            votes[mark].append((say * (1 - side), say * side))
+    return {mark: won for mark in sorted(votes) if (won := winner(votes[mark])) is not None}
 
 
 def _evidence(key: str, holders: Sequence[tuple[Header, int]]) -> Evidence:
@@ -66,8 +73,9 @@ def misread(header: Header, schema: Schema, keys: Collection[str], offline: bool
             return not offline and (key in header.unclear or (bool(own) and agreed.kind == "text"))
         if own.kind != agreed.kind:
             return {own.kind, agreed.kind} != {"number", "boolean"}
-        guessed = (mark for mark in MARKS.get(own.kind, "") if mark in USUAL)
-        overruled = any(agreed.conventions.get(m) and m not in own.conventions for m in guessed)
+        guessed = shown(header.evidence[key], own.kind) is None
+        sides = own.conventions.items()
+        overruled = guessed and any(agreed.conventions.get(m, side) != side for m, side in sides)
         return not offline and (overruled or (own.kind == "date" and header.utc != schema.utc))
 
     return any(map(differs, keys))

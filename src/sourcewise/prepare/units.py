@@ -44,7 +44,7 @@ def _differ(one: Measure, other: Measure) -> bool:
     plain, written = sorted([one, other])
     if plain.unit:
         return plain.unit != written.unit
-    return written.unit == "%" and plain.size > max(1, 10 * written.size)
+    return written.unit == "%" and plain.size > max(1, 3 * written.size)
 
 
 def written_units(scans: Sequence[Scan]) -> dict[str, list[str]]:

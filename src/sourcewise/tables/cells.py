@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from sourcewise.core.rows import Text
 from sourcewise.tables.evidence import FEW_WORDS, VALUES, Evidence, Form, of_values, variety_of
-from sourcewise.tables.numbers import CURRENCY, plain_numbers, read_numbers
+from sourcewise.tables.numbers import CURRENCY, common_suffix, plain_numbers, read_numbers
 from sourcewise.tables.schema import MARKS
 from sourcewise.tables.table import Column, Kind
 from sourcewise.tables.times import (
@@ -43,8 +43,8 @@ class Readings:
 class Cells:
     """Strings, null where blank. Python 3.11's cached_property lets in one thread at a time."""
 
-    def __init__(self, strings: pa.Array, may_be_plain: bool = True) -> None:
-        self.strings = strings
+    def __init__(self, strings: pa.Array, suffix: str = "", may_be_plain: bool = True) -> None:
+        self.strings, self.suffix = strings, suffix
         self._plain: tuple[Column | None, str] | None = None if may_be_plain else (None, "")
         self._distinct: tuple[pa.Array, np.ndarray] | None = None
         self._readings: Readings | None = None
@@ -71,7 +71,7 @@ class Cells:
 
     @property
     def readings(self) -> Readings:
-        self._readings = self._readings or _read(self.distinct[0])
+        self._readings = self._readings or _read(self.distinct[0], self.suffix)
         return self._readings
 
     @property
@@ -85,7 +85,9 @@ class Cells:
         cells, codes = self.distinct
         shares = np.bincount(codes, minlength=len(cells)) / max(len(codes), 1)
         if len(cells) > 4 * PROBE:
-            glance = Cells(cells.take(np.arange(0, len(cells), len(cells) // PROBE))).evidence
+            glance = Cells(
+                cells.take(np.arange(0, len(cells), len(cells) // PROBE)), self.suffix
+            ).evidence
             if sum(getattr(glance, kind) for kind in VALUES) < 0.05:
                 return glance
         if not (like(cells, _VALUE).any() or pc.is_in(cells, _KNOWN).true_count):
@@ -139,6 +141,10 @@ class Cells:
             return _text(stripped, np.arange(len(stripped)))
         return _text(leveled(self.distinct[0]), self.distinct[1])
 
+    def common_suffix(self) -> str:
+        head = [] if self.plain else self.distinct[0][:32].to_pylist()
+        return common_suffix([cell for cell in head if cell not in MISSING])
+
     def rows_like(self, pattern: str) -> np.ndarray:
         """Which rows have a folded cell that matches."""
         return like(self.distinct[0], pattern)[self.distinct[1]]
@@ -163,13 +169,13 @@ def _text(names: pa.Array, codes: np.ndarray) -> Text:
     return Text(places[codes], tuple(levels))
 
 
-def _read(cells: pa.Array) -> Readings:
+def _read(cells: pa.Array, suffix: str) -> Readings:
     filled = ~np.asarray(pc.is_in(cells, _MISSING))
     truths = _TRUTHS[pc.index_in(cells, _BOOLEANS).fill_null(-1).to_numpy()]
     numbers, dates, durations = np.full((3, 2, len(cells)), np.nan)
     offsets, marks, units = np.zeros(len(cells)), {}, set[str]()
     if (digits := np.flatnonzero(filled & like(cells, _VALUE))).size:
-        numbers[:, digits], said, written = read_numbers(cells.take(digits))
+        numbers[:, digits], said, written = read_numbers(cells.take(digits), suffix)
         marks, units = {int(digits[at]): mark for at, mark in said.items()}, set(written.values())
         filled &= ~np.isinf(numbers).any(axis=0)
         numbers[:, ~filled] = np.nan

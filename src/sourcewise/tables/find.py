@@ -24,7 +24,7 @@ from sourcewise.tables.source import (
     split_name,
 )
 
-_HIDDEN = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX(?:/|$))")
+_HIDDEN = re.compile(r"(?:^|/)(?:\.(?!/|$)|~\$|__MACOSX(?:/|$))")
 _WILD_PART = re.compile(r"[^/]*[*?\[]")
 _NO_TABLE = re.compile(
     r"(?:^|/)(?:\._|~\$|__MACOSX|\.git$|\.DS_Store|\.sourcewise|_SUCCESS)|\.crc$|/catalog\.sqlite|/(?:diagnose|mix)\.npz$"

@@ -51,7 +51,7 @@ def open_parquet(opener: grid.Opener, skip: frozenset[str]) -> grid.Grid:
                 ]
                 places, done = done + np.arange(len(batch)), done + len(batch)
                 columns += [
-                    _column(str(i["name"]), i["start"] + i["step"] * places) for i in counted
+                    _column(str(i["name"]), 1.0 * i["start"] + i["step"] * places) for i in counted
                 ]
                 yield grid.Chunk(len(batch), columns)
 
@@ -107,7 +107,7 @@ def _column(name: str, values: Any) -> Cells | Column:
         return Column(name, "number", values.values)
     if isinstance(values, pa.ChunkedArray):
         return _from_arrow(name, values)
-    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiu":
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind == "f":
         return Column(name, "number", finite(widened(np.asarray(values))))
     # Arrow would turn a mixture such as dates and datetimes into the type of the first.
     if values.dtype != object or pd.api.types.infer_dtype(values) == "string":
@@ -133,7 +133,13 @@ def _from_arrow(name: str, values: pa.Array | pa.ChunkedArray) -> Cells | Column
     if getattr(stored, "extension_name", "") == "pandas.period":
         periods = pd.Series(stored.to_pandas_dtype().__from_arrow__(values))
         return _column(name, periods.dt.to_timestamp())
-    if types.is_string(stored) or types.is_large_string(stored) or types.is_string_view(stored):
+    exact = not types.is_integer(stored) or (pc.max(values).as_py() or 0) < 2**53  # as a float
+    if (
+        not exact
+        or types.is_string(stored)
+        or types.is_large_string(stored)
+        or types.is_string_view(stored)
+    ):
         return Cells(values.cast(pa.string()))
     if types.is_timestamp(stored) and stored.tz:
         local = timestamp_days(pa.array(values.to_pandas().dt.tz_localize(None)))

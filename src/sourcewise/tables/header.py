@@ -110,9 +110,11 @@ def has_units_row(names: list[str], below: Sequence[Row], wanted: Wanted) -> boo
         text = fold(cell or "")
         if column_key(name) in wanted.skip:
             beside |= bool(re.fullmatch(UNIT, text.strip("()[]")))
-        elif _starts_as_number(text):
+        elif _starts_as_number(text) or read_number(text):
             return False
         elif text not in MISSING:
+            if not _UNIT.fullmatch(text) and is_wordy([under or "0"]):
+                return False
             written = True
             found |= bool(_UNIT.fullmatch(text)) and _starts_as_number(under)
     return found or (beside and not written)  # Only the label may have a unit.

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sourcewise.tables.evidence import MEASURED, NEARLY_ALL
 from sourcewise.tables.words import like
 
 CURRENCY = r"(?:us|[acr])?\$|[€£¥₹₩₽₺₪]|usd|eur|gbp|chf|jpy|cad|aud|cny|inr|sek|nok|dkk|pln|kr"
@@ -21,11 +22,13 @@ UNIT = (
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{CURRENCY})? ?(?P<inner>[-+(])?"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?P<exponent>e[-+]?[0-9]+)?"
-    rf"(?P<trailing>[-)])? ?(?P<after>{UNIT})?(?P<close>\))?"
+    rf"(?P<trailing>[-)])? ?(?P<after>{UNIT}|(?P<times>k|m|bn?))?(?P<close>\))?"
 )
 _WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?:[G' ][0-9]{3})+|[1-9][0-9]?(?:[G][0-9]{2})+[G][0-9]{3}"
 _POINT = re.compile(rf"({_WHOLE.replace('G', ',')})(?:\.([0-9]*))?")
 _COMMA = re.compile(rf"({_WHOLE.replace('G', '.')})(?:,([0-9]+))?")
+_TIMES = {"k": 3, "m": 6, "b": 9, "bn": 9}
+"""What multiplies an amount of money."""
 _GROUPING = str.maketrans("", "", ".,' ")
 _SPELLINGS = (
     "$,usd,us$,dollar €,eur,euro £,gbp ¥,jpy ₹,inr m2,sqm ft2,sqft "
@@ -35,12 +38,14 @@ _SAME_UNIT = {name: same.split(",")[0] for same in _SPELLINGS.split() for name i
 
 _MARKED = re.compile(
     r"(?P<bound>[<>≤≥~≈]=?)? ?(?P<number>.+?)"
-    r"(?P<note> ?(?:[*#†‡§+]+|\[\w{1,3}\]|\(\w\))|(?: |(?<=\.\d)|(?<=\.\d\d))(?![kmb])[a-z])?"
+    r"(?P<note> ?(?:[*#†‡§+]+|± ?[\d.,]+|\[\w{1,3}\]|\(\w\))"
+    r"|(?: |(?<=\.\d)|(?<=\.\d\d))(?![kmb])[a-z])?"
 )
 """The letters k, m and b are no footnotes, for they may multiply the number."""
+_SUFFIXED = re.compile(r"([-+]?[\d.,]*\d) ?([^\s\d.,:/+-]\S{0,11})")
 _SIMPLE = r"^-?[0-9]+([.,][0-9]+)?(e[-+]?[0-9]+)?$"
-_TWO_WAYS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
-_DECIMAL = re.compile(rf"(?!{_TWO_WAYS})[-+]?[0-9]*([.,])[0-9]+")
+TWO_WAYS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_DECIMAL = re.compile(rf"(?!{TWO_WAYS})[-+]?[0-9]*([.,])[0-9]+")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -52,9 +57,12 @@ def read_number(text: str) -> tuple[float, float, str] | None:
     parts = _NUMBER.fullmatch(text.removeprefix("'"))
     if not parts or text.count("(") != text.count(")"):
         return None
+    if parts["times"] and not parts["before"]:
+        return None
     unit = parts["before"] or parts["after"] or ""
     sign = "-" if "(" in text or "-" in parts.group("sign", "inner", "trailing") else ""
     power = int(parts["exponent"][1:8] if parts["exponent"] else 0) - 2 * (unit == "%")
+    power += _TIMES.get(parts["after"], 0) * bool(parts["before"])
 
     def value(form: re.Pattern[str]) -> float:
         found = form.fullmatch(parts["digits"])
@@ -71,28 +79,39 @@ def read_number(text: str) -> tuple[float, float, str] | None:
     return point, comma, _SAME_UNIT.get(unit.replace(" ", ""), unit)
 
 
-def read_numbers(cells: pa.Array) -> tuple[np.ndarray, dict[int, str], dict[int, str]]:
+def common_suffix(cells: list[str]) -> str:
+    """The unit of any name that nearly all of these distinct measurements end in, if any."""
+    found = [parts for cell in cells if (parts := _SUFFIXED.fullmatch(cell))]
+    if not found or read_number(found[0][0]) or len({parts[2] for parts in found}) > 1:
+        return ""
+    measured = len(found) >= MEASURED or not all(parts[1].isdigit() for parts in found)
+    return found[0][2] if measured and len(found) >= NEARLY_ALL * len(cells) else ""
+
+
+def read_numbers(cells: pa.Array, suffix: str) -> tuple[np.ndarray, dict[int, str], dict[int, str]]:
     """`read_number` for many: the two readings, and the marks and units of those that have one."""
     values, marks, units = np.full((2, len(cells)), nan), {}, {}
     if (simple := like(cells, _SIMPLE)).any():
         values[:, simple] = _simple_numbers(cells.filter(simple))
     rest = np.flatnonzero(~simple & ~like(cells, r"\d[-/:]\d|.{40}"))
     for at, text in zip(rest.tolist(), cells.take(rest).to_pylist(), strict=True):
+        if own := suffix and text.endswith(suffix) and not read_number(text):
+            text = text.removesuffix(suffix).rstrip()
         number = read_number(text)
         parts = None if number else _MARKED.fullmatch(text)
         if parts and (number := read_number(parts["number"])):
             marks[at] = text if parts["bound"] else parts["note"].strip()
         if number:
             values[:, at] = number[:2]
-            if number[2] and 0 not in number[:2]:
-                units[at] = number[2]
+            if (own or number[2]) and 0 not in number[:2]:
+                units[at] = number[2] or suffix
     return values, marks, units
 
 
 def _simple_numbers(cells: pa.Array) -> np.ndarray:
     """The two readings of cells like 12, 1.5 and 1,5."""
     values = pc.cast(pc.replace_substring(cells, ",", "."), pa.float64()).to_numpy()
-    grouped = np.where(like(cells, _TWO_WAYS), np.round(values * 1000), nan)
+    grouped = np.where(like(cells, TWO_WAYS), np.round(values * 1000), nan)
     return np.array([np.where(like(cells, rf"\{mark}[0-9]+$"), grouped, values) for mark in ",."])
 
 

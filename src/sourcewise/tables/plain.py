@@ -4,6 +4,7 @@ NumPy finds the separators, and Arrow parses all the cells where they lie, in on
 about half as much as Arrow's CSV reader. Any other file is declined, and read the long way.
 """
 
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 
 from sourcewise.tables.dialect import WINDOWS, split_rows
 from sourcewise.tables.header import header_names, is_wordy
-from sourcewise.tables.numbers import decimal_mark, finite
+from sourcewise.tables.numbers import TWO_WAYS, decimal_mark, finite
 from sourcewise.tables.totals import agrees
 from sourcewise.tables.words import column_key
 
@@ -33,8 +34,13 @@ def read_plain(data: bytes, skip: frozenset[str]) -> tuple[list[str], np.ndarray
         numbers = _numbers(np.frombuffer(body, np.uint8, offset=start), separator[0], read)
     except ValueError:
         return None
-    beyond_doubt = decimal_mark(cells) or body.find(b".", start) < 0
-    return (names, finite(numbers)) if beyond_doubt and _all_are_data(numbers) else None
+    if not decimal_mark(cells) and body.find(b".", start) >= 0:
+        return None
+    doubtful = (numbers[:64, at] for at, cell in enumerate(cells) if re.match(TWO_WAYS, cell))
+    proven = all(
+        any(v % 1 > 0 and not 1 <= abs(v) < 1000 for v in head.tolist()) for head in doubtful
+    )
+    return (names, finite(numbers)) if proven and _all_are_data(numbers) else None
 
 
 def _all_are_data(numbers: np.ndarray) -> bool:

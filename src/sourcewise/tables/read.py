@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from tarfile import TarError
 from typing import Any
 from zipfile import BadZipFile
 
@@ -27,7 +28,16 @@ from sourcewise.tables.typed import Typing
 from sourcewise.tables.words import column_key, fold
 from sourcewise.tables.workbook import open_workbook
 
-_DAMAGE = (EOFError, UnicodeError, csv.Error, zlib.error, lzma.LZMAError, CalamineError, BadZipFile)
+_DAMAGE = (
+    EOFError,
+    UnicodeError,
+    csv.Error,
+    zlib.error,
+    lzma.LZMAError,
+    CalamineError,
+    BadZipFile,
+    TarError,
+)
 UNSETTLED = Schema()
 
 

@@ -49,6 +49,8 @@ class Schema:
     columns: dict[str, Meaning] = field(default_factory=dict)
     missing: tuple[str, ...] = ()
     """Declared for every column."""
+    settled: bool = False
+    """Whether it has every column that counts, or just what the user declared."""
     utc: bool = False
     """Whether times are moved to UTC, as in models of format versions 1 and 2, or stay local."""
 
@@ -93,8 +95,8 @@ class Context(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def interpret(evidence: Evidence, kind: Kind, context: Context) -> tuple[Meaning, int]:
-    """What the table shows of a column as this kind, and the convention to read it by."""
+def interpret(evidence: Evidence, kind: Kind, context: Context) -> Meaning:
+    """How to read a table's column as this kind."""
     held = getattr(evidence, kind, 1) + (evidence.number + evidence.boolean) * (kind != "date")
     if 2 * held < evidence.filled and evidence.words[FEW_WORDS:] and evidence.kind() != kind:
         raise Unclear(
@@ -104,24 +106,24 @@ def interpret(evidence: Evidence, kind: Kind, context: Context) -> tuple[Meaning
     forms, unit = forms_of(evidence, kind), _unit(evidence) if kind == "number" else ""
     voted = any(form.first or form.second for form in forms)
     own = shown(evidence, kind) if voted else winner([context.neighbours])
-    meaning = Meaning(kind, {} if own is None else {form.mark: own for form in forms}, unit)
-    if not (doubt := next((form for form in forms if form.disputed), None)):
-        return meaning, own or 0
-    learnt, (*names, remedy) = dict(context.learnt).get(doubt.mark), CONVENTIONS[kind]
-    if context.frozen and learnt is not None:
-        if own not in (None, learnt):
+    if doubt := next((form for form in forms if form.disputed), None):
+        learnt, (*names, remedy) = dict(context.learnt).get(doubt.mark), CONVENTIONS[kind]
+        if learnt is not None and own not in (None, learnt) and (context.frozen or not voted):
             raise Unclear(
-                f"has {doubt.disputed!r}. The table has {names[1 - learnt]}, but the model was "
-                f"fitted with {names[learnt]}. {remedy}"
+                f"has {doubt.disputed!r}. The table has {names[1 - learnt]}, but "
+                f"{'the model was fitted with' if context.frozen else 'the others have'} "
+                f"{names[learnt]}. {remedy}"
             )
-        return meaning, learnt
-    if own is None and not voted:
-        own = 0 if learnt is None and doubt.mark in USUAL else learnt
-        if (doubt.mark, own) == (".", 0) and (context.semicolons or context.neighbours[1]):
-            own = None
-    if own is None:
-        raise Unclear(f"has {doubt.disputed!r}, which may have {' or '.join(names)}. {remedy}")
-    return meaning, own
+        if context.frozen and learnt is not None:
+            own = learnt
+        elif own is None and not voted:
+            own = 0 if learnt is None and doubt.mark in USUAL else learnt
+            if (doubt.mark, own) == (".", 0) and (context.semicolons or context.neighbours[1]):
+                own = None
+        if own is None:
+            either = " or ".join(names)
+            raise Unclear(f"has {doubt.disputed!r}, which may have {either}. {remedy}")
+    return Meaning(kind, {} if own is None else {form.mark: own for form in forms}, unit)
 
 
 def _unit(evidence: Evidence) -> str:

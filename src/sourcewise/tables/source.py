@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from posixpath import normpath
+from tarfile import TarError
 from typing import IO, Any
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
@@ -175,7 +176,7 @@ def reaching(place: object) -> Iterator[None]:
         raise
     except FileNotFoundError as error:
         raise InputError(f"{shown(str(place))} does not exist. Check the path.") from error
-    except (OSError, ImportError, ValueError, BadZipFile) as error:
+    except (OSError, ImportError, ValueError, EOFError, BadZipFile, TarError) as error:
         raise InputError(f"Cannot reach {shown(str(place))}: {error}") from error
 
 

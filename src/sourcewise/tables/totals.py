@@ -74,7 +74,9 @@ class Totals:
         """
         given = ~np.isnan(stated)
         for sums, counts in (self.sums - self.closed, self.sums):
-            equal = agrees(stated, sums) | (means & agrees(stated, sums / counts.clip(1)))
+            equal = agrees(stated, sums)
+            averaged = means & agrees(stated, sums / counts.clip(1))
+            equal |= averaged & (equal.any() or 2 * averaged.sum() > given.sum())
             step = np.where(stated % 1 == 0, 1, np.where(stated * 10 % 1 == 0, 0.1, 0.01))
             telling = equal & (counts > 1)
             chance = np.prod(np.minimum(step / np.abs(stated).clip(1e-9), 1)[telling])

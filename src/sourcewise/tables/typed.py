@@ -11,7 +11,7 @@ import pyarrow as pa
 from sourcewise.tables.cells import Cells
 from sourcewise.tables.evidence import FEW_WORDS, Evidence, of_values, together
 from sourcewise.tables.grid import Chunk, Grid
-from sourcewise.tables.schema import Context, Schema, Unclear, interpret, shown
+from sourcewise.tables.schema import Context, Meaning, Schema, Unclear, interpret, shown
 from sourcewise.tables.table import Column, Kind, Table
 from sourcewise.tables.times import compact_dates
 from sourcewise.tables.words import column_key, is_unnamed
@@ -49,17 +49,17 @@ class Typing:
         found = (
             map(together, zip(*surveys, strict=True), repeat(sizes)) if sizes[1:] else surveys[0]
         )
-        evidence, meanings, conventions = dict(zip(places, found, strict=True)), {}, {}
+        evidence, meanings = dict(zip(places, found, strict=True)), {}
         for key, kind, context in self._contexts(evidence, grid.semicolons):
             try:
                 if key not in unclear:
                     _check_stored(cells[key], evidence[key], kind)
-                    meanings[key], conventions[key] = interpret(evidence[key], kind, context)
+                    meanings[key] = interpret(evidence[key], kind, context)
             except Unclear as why:
                 unclear[key] = f"In {origin}, column {names[key]!r} {why}."
         for part, held in chunks() if sizes[1:] else [(chunk, cells)]:
             columns = {
-                key: self._column(key, names[key], held[key], meaning.kind, conventions[key])
+                key: self._column(key, names[key], held[key], meaning)
                 for key, meaning in meanings.items()
             }
             yield Table(
@@ -69,16 +69,18 @@ class Typing:
     def _declared(self, key: str, chunk: Chunk, at: int) -> Cells | Column:
         cells = chunk.columns[at]
         assert cells is not None
-        if isinstance(cells, Cells) and (missing := self.schema.missing_in(key)):
+        if isinstance(cells, Column):
+            return cells
+        known = self.schema.of(key)
+        if missing := self.schema.missing_in(key):
             cells = cells.without(missing)
-        if isinstance(cells, Cells) and self.schema.of(key).has_thousands:
-            cells = Cells(cells.strings, may_be_plain=False)
-        return cells
+        suffix = cells.common_suffix() if known.kind == "empty" else known.unit
+        return Cells(cells.strings, suffix, False) if suffix or known.has_thousands else cells
 
     def _contexts(
         self, evidence: dict[str, Evidence], semicolons: bool
     ) -> Iterator[tuple[str, Kind, Context]]:
-        """What a model already knows of one column says nothing against another."""
+        """A column that the schema leaves out, or already explains, says nothing of another."""
         columns, proofs = [], Counter[tuple[Kind, int | None]]()
         for key, held in evidence.items():
             known = self.schema.of(key)
@@ -86,14 +88,14 @@ class Typing:
             kind = held.kind(key == self.label) if kind == "empty" else kind
             columns.append((key, kind, tuple(known.conventions.items())))
             side = shown(held, kind)
-            proofs[kind, side] += not (self.frozen and side in known.conventions.values())
+            counts = key in self.schema.columns or not self.schema.settled
+            proofs[kind, side] += counts and side not in known.conventions.values()
         for key, kind, learnt in columns:
             neighbours = proofs.get((kind, 0), 0), proofs.get((kind, 1), 0)
             yield key, kind, Context(neighbours, semicolons, learnt, self.frozen)
 
-    def _column(
-        self, key: str, name: str, cells: Cells | Column, kind: Kind, convention: int
-    ) -> Column:
+    def _column(self, key: str, name: str, cells: Cells | Column, meaning: Meaning) -> Column:
+        kind, convention = meaning.kind, max(meaning.conventions.values(), default=0)
         column = _read(name, cells, kind, convention, key in self.verbatim)
         if self.schema.utc and kind == "date":
             column = replace(column, values=column.values - column.offsets)
