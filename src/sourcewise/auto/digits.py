@@ -9,7 +9,7 @@ from sourcewise.core.rows import PART, Rows
 ROWS, GLANCE = 40_000, 2_048
 SURE = 7.5
 """Five standard errors, of which each is half as large again because neighbours overlap."""
-WORTH = 0.01
+WORTH = 0.04
 """The share of what a line leaves that the levels must explain."""
 
 

@@ -4,21 +4,18 @@ In a feature such a value becomes a level of its own, which loses nothing if it 
 A label cannot be kept both ways, so there the value must lie far out.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from sourcewise.core.limits import MIN_CELLS
 from sourcewise.core.moments import Array, Index, Mask
-from sourcewise.core.rows import MARK, PART, Rows, Text, column_of
+from sourcewise.core.rows import Rows
 from sourcewise.sketch.scan import Scan
 from sourcewise.sketch.summary import aligned_statistics
-from sourcewise.tables import Schema
 from sourcewise.tables.evidence import MEASURED
-
-Codes = Mapping[str, tuple[float, ...]]
 
 FEWEST_TABLES, TABLES, ROWS = 32, 200, 2**15
 """About the fewest and the most sources that are looked at, of many, and the most rows."""
@@ -65,9 +62,8 @@ def _witnesses(scans: Sequence[Scan], keys: Sequence[str]) -> list[Rows]:
     chosen = np.union1d(np.arange(0, len(scans), step), reach.argmax(axis=1))
     tables = [scans[k].sketch().sample.take(slice(ROWS // len(chosen) + 1)) for k in chosen]
     seen = np.array([_variances(np.vstack([rows.lines(keys), rows.y])) for rows in tables])
-    hidden = (variances[chosen] / np.maximum(seen, np.median(seen, axis=0)).clip(1e-300)).max(
-        axis=1
-    )
+    seen = np.maximum(seen, np.median(seen, axis=0)).clip(1e-300)
+    hidden = (variances[chosen] / seen).max(axis=1)
     for at in np.argsort(-hidden, kind="stable")[:WHOLE_TABLES]:
         if hidden[at] > HIDING:
             tables[at] = scans[chosen[at]].rows(WHOLE_CELLS // (len(tables[at].keys) + 1))
@@ -83,22 +79,16 @@ def _variances(lines: Array) -> Array:
 def _apart(line: Array, table: Index, y: Array | None) -> Apart:
     """Of a feature with the labels `y`, or of the label itself."""
     distinct, sure, doubtful = np.unique(line[~np.isnan(line)]), set[float](), set[float]()
-    kept = {}
-    for sign in (1, -1):
-        outside = 0
-        for count in range(1, min(MOST, len(distinct) - 2) + 1):
-            for value, is_sure in _beyond_a_gap(distinct, sign, count, line, table, y is None):
-                if y is not None and _on_the_line(
-                    value, line, y, np.delete(distinct[::sign], range(count))
-                ):
-                    continue
-                if is_sure or y is not None:
-                    sure.add(value)
-                    outside = count
-                else:
-                    doubtful.add(value)
-        kept[sign] = outside
-    bounds = None if y is None else _bounds(distinct[kept[1] : len(distinct) - kept[-1]])
+    outside = {1: 0, -1: 0}
+    for sign, count in product(outside, range(1, min(MOST, len(distinct) - 2) + 1)):
+        others = distinct[::sign][count:]
+        for value, is_sure in _beyond_a_gap(distinct, sign, count, line, table, y is None):
+            if y is None:
+                (sure if is_sure else doubtful).add(value)
+            elif not _on_the_line(value, line, y, others):
+                sure.add(value)
+                outside[sign] = count
+    bounds = None if y is None else _bounds(distinct[outside[1] : len(distinct) - outside[-1]])
     return Apart(tuple(sorted(sure)), tuple(sorted(doubtful - sure)), bounds)
 
 
@@ -142,11 +132,8 @@ def _bounds(values: Array) -> tuple[float, float] | None:
     """From where a lone cell would be a code. Rounded, so that they repeat no row's value."""
     if len(values) < 2:
         return None
-    reach, spans = (
-        np.ptp(values),
-        map(np.ptp, (values[: NEIGHBOURS + 1], values[-NEIGHBOURS - 1 :])),
-    )
-    below, above = (np.clip(ALONE * span, FAR * reach, WILD * reach) for span in spans)
+    reach, ends = np.ptp(values), (values[: NEIGHBOURS + 1], values[-NEIGHBOURS - 1 :])
+    below, above = (np.clip(ALONE * np.ptp(end), FAR * reach, WILD * reach) for end in ends)
     step = 2.0 ** np.floor(np.log2(reach))
     return float((values[0] - below) // step * step), float(-((values[-1] + above) // -step) * step)
 
@@ -159,47 +146,3 @@ def _occurrences(value: float, line: Array, table: Index, ordinary: Mask) -> tup
     cells = np.bincount(table[line == value], minlength=table[-1] + 1)
     mixed = np.bincount(table[ordinary], minlength=len(cells)) > 0
     return int(cells @ mixed), int(np.count_nonzero(cells[~mixed])), int(cells[:-1] @ mixed[:-1])
-
-
-def without_codes(rows: Rows, label: str, codes: Codes) -> Rows:
-    """The rows with these values as marks, less any row that loses its label."""
-    keys = (*rows.keys, label)
-    found = [
-        (key, code, where)
-        for key, cells in zip(keys, rows.numbers, strict=True)
-        for code in codes.get(key, ())
-        if (
-            where := (cells == code) | (cells == float(np.float32(min(max(code, -1e38), 1e38))))
-        ).any()
-    ]
-    if not found:
-        return rows
-    rows = _blanked(rows, keys, [(key, where) for key, _, where in found])
-    for key, code, where in (each for each in found if each[0] != label):
-        marks, levels = rows.text(key + MARK)
-        rows.texts[key + MARK] = Text(
-            np.where(where, len(levels), marks), (*levels, f"{code:.15g}")
-        )
-    return rows.take(np.flatnonzero(~np.isnan(rows.y)))
-
-
-def _blanked(rows: Rows, keys: Sequence[str], cells: Iterable[tuple[str, Mask]]) -> Rows:
-    """A copy without these cells, or any part of them if they are dates."""
-    numbers, texts = rows.numbers.copy(), dict(rows.texts)
-    for key, where in cells:
-        numbers[np.ix_(np.array([column_of(part) == key for part in keys]), where)] = np.nan
-        if days := texts.get(weekday := f"{key}{PART}weekday"):
-            texts[weekday] = Text(np.where(where, -1, days.codes), days.levels)
-    return Rows(rows.keys, numbers, texts)
-
-
-def within_bounds(rows: Rows, schema: Schema) -> tuple[Rows, Counter[str]]:
-    """The rows without the cells that would give a wild prediction; and those, by column."""
-    bounds = [schema.of(key).bounds or (-np.inf, np.inf) for key in rows.keys]
-    low, high = np.reshape(bounds, (-1, 2)).T[:, :, None]
-    wild = (rows.numbers[:-1] < low) | (rows.numbers[:-1] > high)
-    if not wild.any():
-        return rows, Counter()
-    cells = {key: where for key, where in zip(rows.keys, wild, strict=True) if where.any()}
-    counts = Counter({key: int(where.sum()) for key, where in cells.items()})
-    return _blanked(rows, (*rows.keys, ""), cells.items()), counts

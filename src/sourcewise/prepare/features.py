@@ -8,9 +8,10 @@ from sourcewise.core.limits import TARGET_SAMPLE_ROWS
 from sourcewise.core.rows import MARK, PART, Rows, column_of
 from sourcewise.core.settings import Settings
 from sourcewise.prepare import filter, notes
-from sourcewise.prepare.codes import find_codes, within_bounds, without_codes
+from sourcewise.prepare.codes import find_codes
 from sourcewise.prepare.columns import choose_columns, no_features
 from sourcewise.prepare.counters import idle_counters
+from sourcewise.prepare.decoding import within_bounds, without_codes
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.identifiers import IS_IDENTIFIER, recurs
 from sourcewise.prepare.job import Ledger

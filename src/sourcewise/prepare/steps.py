@@ -10,7 +10,7 @@ from sourcewise.core.settings import Settings
 from sourcewise.prepare import filter, shortlist
 from sourcewise.prepare.assemble import assemble
 from sourcewise.prepare.blanks import excess_blanks
-from sourcewise.prepare.codes import without_codes
+from sourcewise.prepare.decoding import without_codes
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.features import Features, screen
 from sourcewise.prepare.job import Job, Ledger

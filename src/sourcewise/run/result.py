@@ -21,7 +21,7 @@ from sourcewise.core.moments import Array
 from sourcewise.core.rows import MARK, Rows
 from sourcewise.core.selection import Assumption
 from sourcewise.prepare import notes
-from sourcewise.prepare.codes import within_bounds, without_codes
+from sourcewise.prepare.decoding import within_bounds, without_codes
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.units import measures, mismatch
 from sourcewise.sketch.rows import rows_of

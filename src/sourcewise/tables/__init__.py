@@ -2,7 +2,7 @@
 
 `find` lists sources. `delimited`, `workbook` and `frames` take them apart into cells, with
 `header`, `rows` and `totals` telling data from the text around it. `numbers`, `times` and `words`
-read cells, and `cells` a column, which gives its `evidence`. `typed` reads each column as the
+give the `readings` of `cells`, which add up to `evidence`. `typed` reads each column as the
 `schema` says. `read` ties these together, and `plain` is a short cut for clean files of numbers.
 """
 

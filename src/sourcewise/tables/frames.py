@@ -134,12 +134,7 @@ def _from_arrow(name: str, values: pa.Array | pa.ChunkedArray) -> Cells | Column
         periods = pd.Series(stored.to_pandas_dtype().__from_arrow__(values))
         return _column(name, periods.dt.to_timestamp())
     exact = not types.is_integer(stored) or (pc.max(values).as_py() or 0) < 2**53  # as a float
-    if (
-        not exact
-        or types.is_string(stored)
-        or types.is_large_string(stored)
-        or types.is_string_view(stored)
-    ):
+    if not exact or stored in (pa.string(), pa.large_string(), pa.string_view()):
         return Cells(values.cast(pa.string()))
     if types.is_timestamp(stored) and stored.tz:
         local = timestamp_days(pa.array(values.to_pandas().dt.tz_localize(None)))
@@ -147,9 +142,8 @@ def _from_arrow(name: str, values: pa.Array | pa.ChunkedArray) -> Cells | Column
     if types.is_timestamp(stored) or types.is_date(stored):
         return Column(name, "date", timestamp_days(values))
     if types.is_duration(stored):
-        return Column(
-            name, "duration", values.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
-        )
+        seconds = values.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
+        return Column(name, "duration", seconds)
     if types.is_decimal(stored):
         values = values.cast(pa.string())  # By way of text, it rounds to the nearest float.
     elif not (types.is_integer(stored) or types.is_floating(stored) or types.is_boolean(stored)):

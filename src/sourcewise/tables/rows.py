@@ -67,11 +67,8 @@ def _sparse_rows(columns: list[Cells], last: bool) -> dict[int, str]:
     reasons |= dict.fromkeys(np.flatnonzero(comments & (written == 1)).tolist(), "a note")
     end = np.flatnonzero(written > 1).max(initial=len(written) if written.max() < 2 else 0)
     for row in (end + np.flatnonzero(written[end:] == 1))[-TAIL:].tolist() if last else ():
-        at, cell = next(
-            (at, fold(text))
-            for at, c in enumerate(columns)
-            if fold(text := c.strings[row].as_py() or "")
-        )
+        cells = [fold(column.strings[row].as_py() or "") for column in columns]
+        at = cells.index(cell := max(cells))
         if _NOTE.fullmatch(cell) or _is_out_of_place(cell, columns[at].strings[: end + 1]):
             reasons[row] = "a note"
     return reasons

@@ -33,7 +33,7 @@ _PASSWORD = re.compile(r"(?<=://)([^/:@]*):[^/]*@")
 class Source:
     """A named table: a file at `location`, or `data` in memory.
 
-    `stamp` changes when the file does. It comes from the listing, without opening the file.
+    `stamp` changes when the file does. It comes from the file system, without opening the file.
     """
 
     name: str
@@ -87,15 +87,13 @@ class Source:
             if ending and suffix in PARQUET:  # pandas names it for the codec within it.
                 ending *= file.read(4) != b"PAR1"
                 file.seek(0)
-            with (
-                _member(file)
-                if ending == ".zip"
-                else compr[_CODECS.get(ending)](file, mode="rb") as stream
-            ):
+            codec = _member if ending == ".zip" else compr[_CODECS.get(ending)]
+            with codec(file, mode="rb") as stream:
                 yield stream
 
 
-def _member(file: IO[bytes]) -> IO[bytes]:
+def _member(file: IO[bytes], mode: str) -> IO[bytes]:
+    """In place of fsspec's codec, which takes the first of several in silence."""
     archive = ZipFile(file)
     names = [name for name in archive.namelist() if not re.search(r"^__MACOSX/|/$", name)]
     if len(names) != 1:
