@@ -246,3 +246,15 @@ def test_the_short_cut_agrees_with_the_long_way(seed, saved, contents, monkeypat
                 patch.setattr(delimited, "read_plain", lambda *_: None)
                 assert contents(path, skip=skip) == quick
     assert taken > 10
+
+
+@pytest.mark.parametrize("first", ["Z", "+01:00", "-0330"])
+@pytest.mark.parametrize("second", ["Z", "+02:00", "-0500", ""])
+def test_times_are_local_and_an_earlier_model_still_gets_utc(first, second):
+    cells = [f"2024-02-01T12:30:45{first}", f"2024-02-01T06:10:15.5{second}", None]
+    stamps = [pd.Timestamp(cell) for cell in cells[:2]]
+    for utc in (False, True):
+        moved = [s.tz_convert("UTC") if utc and s.tz else s for s in stamps]
+        days = [s.tz_localize(None).timestamp() / 86_400 for s in moved]
+        read = read_table(column(cells), schema=Schema(utc=utc)).columns["a"].values
+        np.testing.assert_allclose(read, [*days, np.nan], rtol=1e-13)

@@ -36,8 +36,11 @@ class Cells:
         if self._plain is None:
             numbers, mark = plain_numbers(self.strings)
             kind: Kind = "date" if numbers is None else "number"
-            values = iso_dates(self.strings) if numbers is None else numbers
-            self._plain = None if values is None else Column("", kind, values), mark
+            values, offsets = iso_dates(self.strings) if numbers is None else (numbers, 0.0)
+            self._plain = (
+                None if values is None else Column("", kind, values, offsets=offsets),
+                mark,
+            )
         return self._plain[0]
 
     @property

@@ -48,12 +48,14 @@ _SPAN = re.compile(
 )
 
 
-def iso_dates(cells: pa.Array) -> np.ndarray | None:
-    """The days, if every cell is blank or in ISO 8601 without an offset."""
+def iso_dates(cells: pa.Array) -> tuple[np.ndarray | None, np.ndarray | float]:
+    """The local days and their offsets, if every cell is blank or in ISO 8601."""
     with suppress(ValueError, TypeError, IndexError):
-        if not datetime.fromisoformat(cells[0].as_py()).tzinfo:  # A cast that fails is slow.
-            return timestamp_days(pc.cast(cells, pa.timestamp("us")))
-    return None
+        if not datetime.fromisoformat(cells[0].as_py()).tzinfo:  # A failed cast is slow.
+            return timestamp_days(cells), 0.0
+        local = timestamp_days(pc.replace_substring_regex(cells, r"(?:Z|[-+]\d\d(?::?\d\d)?)$", ""))
+        return local, local - timestamp_days(cells.cast(pa.timestamp("us", "UTC")))
+    return None, 0.0
 
 
 def read_times(cells: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -134,6 +136,6 @@ def compact_dates(numbers: np.ndarray) -> np.ndarray:
 
 
 def timestamp_days(stamps: pa.Array) -> np.ndarray:
-    """Arrow dates or timestamps as days since 1970."""
+    """Arrow dates, timestamps or ISO strings as days since 1970."""
     ticks = pc.cast(stamps, pa.timestamp("us"), safe=False).cast(pa.int64())
     return ticks.to_numpy(zero_copy_only=False) / (DAY * 1e6)

@@ -16,6 +16,8 @@ from sourcewise.core.moments import Array, Index
 FOLD_ROWS = 100_000
 """The most rows that a fold trains on. A third as many tell it when to stop."""
 CENTRED_ROWS = 300_000
+DISCOUNT = 0.5
+"""The power of the gate's discount that weighs a row: trees need every source's region."""
 FADE = 0.45
 """The power of a row's recency that weighs it: old rows still show the shape of things."""
 
@@ -78,7 +80,7 @@ class Lessons:
         return link, held_out[np.concatenate(self.splits.scored)]
 
     def weights(self, rows: Index) -> Array:
-        weights = self.panel.of_rows("weight")[rows] * self.splits.recency(rows) ** FADE
+        weights = self.panel.of_rows("weight")[rows] ** DISCOUNT * self.splits.recency(rows) ** FADE
         return (weights / weights.mean()).round(3)
 
     @property
