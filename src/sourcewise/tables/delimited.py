@@ -43,13 +43,15 @@ def open_delimited(opener: grid.Opener, wanted: Wanted, may_be_plain: bool) -> g
 def _options(
     layout: Layout,
 ) -> tuple[arrow_csv.ReadOptions, arrow_csv.ParseOptions, arrow_csv.ConvertOptions]:
-    """Every cell as a string, in one batch."""
+    """Every cell as a string, in one batch. The bytes are our own UTF-8, and need no check."""
     names = list(map(str, range(len(layout.names))))
     strings = dict.fromkeys(names, pa.string())
     return (
         arrow_csv.ReadOptions(use_threads=False, block_size=1 << 30, column_names=names),
         arrow_csv.ParseOptions(delimiter=layout.separator, ignore_empty_lines=False),
-        arrow_csv.ConvertOptions(column_types=strings, null_values=[""], strings_can_be_null=True),
+        arrow_csv.ConvertOptions(
+            column_types=strings, null_values=[""], strings_can_be_null=True, check_utf8=False
+        ),
     )
 
 
