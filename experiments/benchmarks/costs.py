@@ -46,7 +46,7 @@ def methods(folder: Path) -> Iterator[Row]:
         ours, theirs = (partial(m.predict, rows) for m in (small.fit(model=model), peer(small)))
         yield _compare(f"`predict`, {model}, {len(rows):,} rows", ours, name, theirs)
     fitted = work.fit()
-    report = partial(result_files, fitted.result_, fitted.predict(work.X_target))
+    report = partial(result_files, fitted.result_, fitted.result_.forecast(work.X_target))
     yield _compare(f"the report and the other files, {MANY}", report, "the `fit`", work.fit)
 
 

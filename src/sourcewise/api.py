@@ -88,7 +88,8 @@ def select(
     scanner = Scanner(workers, [*catalogs, *filter(None, [checkpoint])], checkpoint)
     with collector_paused(bool(catalogs)):
         result = pipeline.run(job, settings, scanner, Stages(folder, workers).run)
-    fitted.predictions_ = result.predict_with_notes(target)[0]  # `notes_` has them
+    fitted.forecast_ = result.forecast(target)  # `notes_` has its notes
+    fitted.predictions_ = fitted.forecast_.predictions
     names = {str(name): name for name in sources} if isinstance(sources, Mapping) else {}
     return fitted._adopt_tables(result, names)
 

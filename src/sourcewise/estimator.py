@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
+from copy import copy
 from datetime import date, time, timedelta
 from numbers import Integral
 from os import PathLike
@@ -25,12 +26,13 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from sourcewise.core.collector import collector_paused
 from sourcewise.core.errors import InputError
-from sourcewise.core.moments import Array
+from sourcewise.core.moments import Array, Index
 from sourcewise.core.paper_settings import PaperSettings
 from sourcewise.core.settings import Settings
 from sourcewise.prepare.arrays import NO_GROUPS, column_names, job_of
 from sourcewise.prepare.schema import declared
-from sourcewise.run import pipeline
+from sourcewise.run import labels, pipeline
+from sourcewise.run.records import Forecast
 from sourcewise.run.result import Result
 from sourcewise.sketch.scanner import Scanner
 from sourcewise.tables.numbers import widened
@@ -64,6 +66,8 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
 
     predictions_: Array
     """Set by `select`: one for each row of the target."""
+    forecast_: Forecast
+    """Likewise, with their 90% intervals."""
 
     def __init__(
         self,
@@ -119,6 +123,32 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         """A prediction for each row. The columns of a frame or file are matched by name."""
         check_is_fitted(self)
         return self.result_.predict(self._like_training(X, "X"))
+
+    def predict_interval(self, X: Any, level: float = 0.9) -> Array:
+        """Where each row's label will lie with this probability: an array of (low, high)."""
+        check_is_fitted(self)
+        return self.result_.predict_interval(self._like_training(X, "X"), level)
+
+    def rows_to_label(self, X: Any, n: int = 10) -> Index:
+        """Positions in `X` of the `n` rows whose labels would help most, the most useful first."""
+        check_is_fitted(self)
+        return labels.rows_to_label(self.result_, self._like_training(X, "X"), n)
+
+    def update(self, X: Any, y: Any = None) -> Self:
+        """A new estimator that has also learnt from these labelled rows of the target.
+
+        Without `y`, the labels are a column of `X`. Give each row once: earlier ones still count.
+        """
+        check_is_fitted(self)
+        y = None if y is None else column_or_1d(_labels(y), warn=True)
+        better = copy(self)
+        better.result_ = result = labels.updated(self.result_, self._like_training(X, "X"), y)
+        better.mse_interval_, better.expected_mse_ = result.mse_interval, result.expected_mse
+        for stale in ("predictions_", "forecast_"):
+            better.__dict__.pop(stale, None)
+        for note in result.updates[-1].warnings:
+            warnings.warn(note, stacklevel=2)
+        return better
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write `model.json`, for `sourcewise.load`. A failure leaves an earlier file whole."""

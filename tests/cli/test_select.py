@@ -21,7 +21,7 @@ def model():
 def test_select_writes_the_four_files(contents):
     assert set(contents("out")) == {"predictions.csv", "sources.csv", "model.json", "report.html"}
     predictions = pd.read_csv("out/predictions.csv")
-    assert list(predictions) == ["prediction"]
+    assert list(predictions) == ["prediction", "low", "high"]
     assert predictions["prediction"].corr(pd.read_csv("labelled.csv")["rent"]) > 0.8
     assert Path("out/sources.csv").read_text().startswith("source,weight,kept,reason,")
     assert set(sources().index) == {file.stem for file in Path("towns").iterdir()}

@@ -55,7 +55,7 @@ def test_an_arrays_columns_keep_their_order_and_number(tmp_path):
 def test_it_is_strict_json_with_a_version_and_no_rows():
     sources = {"only": data.table(0).assign(remark=[f"private {i}" for i in range(120)])}
     text = select(sources, data.target().assign(remark="private 1"), "y").result_.to_json()
-    assert json.loads(text, parse_constant=refuse)["format_version"] == 3
+    assert json.loads(text, parse_constant=refuse)["format_version"] == 4
     assert "private" not in text
     cells = pd.concat([data.table(0), data.target()]).stack().dropna()
     assert not any(repr(cell)[:12] in text for cell in cells)
@@ -76,7 +76,7 @@ def test_a_users_regressor_predicts_but_cannot_be_saved(tmp_path):
         (lambda text: "[]", "damaged"),
         (lambda text: text.replace('"coefficients": [', '"coefficients": [1,'), "damaged"),
         (lambda text: text.replace('"origins": [', '"origins": [1,'), "damaged"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 4'), "version 4"),
+        (lambda text: text.replace('"format_version": 1', '"format_version": 5'), "version 5"),
     ],
 )
 def test_a_file_that_cannot_be_used_gets_a_plain_error(tmp_path, damage, says):

@@ -13,7 +13,8 @@ import pytest
 
 from sourcewise import SourceSelectionRegressor, select
 from sourcewise.report import notebook_html, report_html, result_files, words
-from sourcewise.run.result import Result, Shift, StoredColumn
+from sourcewise.run.records import Shift, StoredColumn
+from sourcewise.run.result import Result
 
 NAME = '<img src=x onerror="alert(1)"> {{7*7}} $x^2$ ' + "long" * 30
 
@@ -132,7 +133,7 @@ def test_names_stay_text_and_nothing_is_fetched(fitted):
 
 
 def test_the_model_and_the_report_hold_no_row(fitted, tables):
-    files = result_files(fitted.result_, fitted.predictions_)
+    files = result_files(fitted.result_, fitted.forecast_)
     written = re.findall(r"-?\d+\.\d+", files["model.json"] + files["report.html"])
     cells = np.concatenate([t.to_numpy().ravel() for t in (*tables.values(), table(99, offset=2))])
     assert not set(np.round(np.array(written, float), 11)) & set(cells.round(11))
@@ -141,7 +142,7 @@ def test_the_model_and_the_report_hold_no_row(fitted, tables):
 def test_a_target_of_one_row_is_not_given_away(tables):
     target = table(99, rows=1).assign(steady=765.4321)
     fitted = select(tables, target, f"{NAME} label")
-    files = result_files(fitted.result_, fitted.predictions_)
+    files = result_files(fitted.result_, fitted.forecast_)
     assert "765" not in text(section(files["report.html"], "How"))
     assert "765.43" not in files["model.json"]
 

@@ -31,6 +31,7 @@ def test_a_semicolon_starts_no_cell_where_it_is_the_separator():
 
 
 def test_predictions_read_back_as_the_same_floats():
-    values = np.random.default_rng(0).normal(size=50) * np.logspace(-20, 20, 50)
+    values = np.random.default_rng(0).normal(size=(50, 3)) * np.logspace(-20, 20, 50)[:, None]
     header, *lines = predictions_csv(values).splitlines()
-    assert (header, list(map(float, lines))) == ("prediction", values.tolist())
+    assert header == "prediction,low,high"
+    assert [list(map(float, line.split(","))) for line in lines] == values.tolist()

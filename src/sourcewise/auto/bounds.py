@@ -21,3 +21,12 @@ def label_bounds(y: Array) -> tuple[float | None, float | None]:
 
 def _piled(y: Array, end: float) -> bool:
     return bool(np.count_nonzero(y == end) >= max(PILE * len(y), PILE_ROWS))
+
+
+def widened(bounds: tuple[float, float], y: Array) -> tuple[float, float]:
+    """An end that one of these labels lies beyond gives way, as far as zero or altogether."""
+    (lowest, highest), least, most = bounds, y.min(), y.max()
+    return (
+        lowest if least >= lowest else 0.0 if least >= 0 else -np.inf,
+        highest if most <= highest else 0.0 if most <= 0 else np.inf,
+    )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sourcewise.auto.errors.ranks import LEVEL, guaranteed, shortfall
 from sourcewise.auto.learners.candidates import STABILITY_WEIGHT
 from sourcewise.auto.likeness import distances
 from sourcewise.auto.parts import Parts
@@ -38,6 +39,7 @@ def checks(
         assumptions.conditioning(condition_number(covariance, 1 / ess)),
         assumptions.curvature(2 * STABILITY_WEIGHT * float(parts.worth.mean() / parts.worth.max())),
         own_history(splits) if grouped else enough_sources(splits.independent),
+        *([] if grouped else [row_intervals(splits.independent)]),
         like_the_sources(splits, parts),
         reach,
         no_wild_labels(tail_share((trained.held_out - backtest.y) ** 2 + backtest.resolution)),
@@ -67,6 +69,13 @@ def enough_sources(families: int) -> Assumption:
             "interval is a rough guide, from that source's held-out rows."
         )
     return Assumption(name="enough sources", held=held, value=families, detail=detail)
+
+
+def row_intervals(families: int) -> Assumption:
+    short = shortfall(LEVEL, families)
+    detail = short or f"{families} sources are enough to prove the rows' 90% intervals."
+    value = guaranteed(LEVEL, families)
+    return Assumption(name="row intervals", held=not short, value=value, detail=detail)
 
 
 def features_in_reach(far: Sequence[str], muted: Sequence[str]) -> Assumption:

@@ -8,6 +8,7 @@ import pandas as pd
 from sourcewise.auto import interval
 from sourcewise.auto.blanks import unseen_margin
 from sourcewise.auto.checks import checks
+from sourcewise.auto.errors.learn import learn
 from sourcewise.auto.gate.screen import Screening
 from sourcewise.auto.learners.lessons import FOLD_ROWS
 from sourcewise.auto.model import Linear
@@ -24,6 +25,7 @@ from sourcewise.core.selection import Assumption, Selection
 MUST_BE_TOLD = (
     "overlap",
     "enough sources",
+    "row intervals",
     "target like the sources",
     "features in reach",
     "no wild labels",
@@ -49,6 +51,15 @@ def findings(
     expected, bounds = expected_error(pool, panel, splits, parts, trained)
     found = checks(splits, parts, trained, np.bincount(panel.source), panel.grouped, reach)
     notes = [each.detail for each in found if each.name in MUST_BE_TOLD and not each.held]
+    errors = learn(
+        trained.model,
+        backtest,
+        panel.cells[np.concatenate(splits.scored)],
+        trained.held_out,
+        panel.target,
+        sources=None if panel.grouped else splits.independent,
+        later=splits.time is not None,
+    )
     gains = np.log(backtest.risks(trained.held_out) / backtest.products[:, 0, 0])
     used = {category.key for category in panel.cells.layout.categories}
     rare = [key for key in pool.texts if key not in used and PART not in key]
@@ -65,6 +76,7 @@ def findings(
         relative_mse=float(np.exp(np.average(gains, weights=backtest.importance))),
         dropped=dict.fromkeys(fillers, IS_PLACEHOLDER) | dict.fromkeys(rare, IS_RARE),
         blend=dict(zip(backtest.names, trained.weights.tolist(), strict=True)),
+        errors=errors,
     )
 
 

@@ -74,11 +74,18 @@ class Blend(BaseModel):
     def savable(self) -> bool:
         return not any(isinstance(member, Custom) for member in self.members)
 
-    def predict(self, rows: Rows) -> Array:
-        cells = self.layout.cells(rows)
-        return np.clip(
-            sum(member.predict(cells) for member in self.members), self.lowest, self.highest
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return (
+            -np.inf if self.lowest is None else self.lowest,
+            np.inf if self.highest is None else self.highest,
         )
+
+    def predict(self, rows: Rows) -> Array:
+        return self.of(self.layout.cells(rows))
+
+    def of(self, cells: Cells) -> Array:
+        return np.clip(sum(member.predict(cells) for member in self.members), *self.bounds)
 
 
 def finite(X: Matrix, layout: Layout) -> Array:

@@ -1,4 +1,4 @@
-"""The five commands. Their docstrings are their help."""
+"""The commands. Their docstrings are their help."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -80,7 +80,7 @@ def select(
             resume=resume,
             progress=progress,
         )
-        write_result(out, result_files(fitted.result_, fitted.predictions_))
+        write_result(out, result_files(fitted.result_, fitted.forecast_))
     result = fitted.result_
     emit(terminal.selection_json(result) if json else terminal.selection(result, out))
 
@@ -88,22 +88,63 @@ def select(
 def predict(folder: options.Folder, file: options.Table) -> None:
     """Predict a table with a saved model, as CSV on standard output.
 
+    low and high are the ends of a 90% interval for each row's label.
+
     \b
     Example:
       sourcewise predict result more.csv > predicted.csv
     """
     from sourcewise.report.folder import predictions_csv
 
-    predictions, notes = _load(folder).predict_with_notes(file)
-    emit(predictions_csv(predictions))
-    for note in notes:
+    forecast = _load(folder).forecast(file)
+    emit(predictions_csv(forecast.values))
+    for note in forecast.notes:
         typer.echo(printable(note), err=True)
+
+
+def suggest(folder: options.Folder, file: options.Table, count: options.Count = 10) -> None:
+    """Name the rows whose labels would help most, as CSV on standard output.
+
+    Fill in its last column, and give it to update.
+
+    \b
+    Example:
+      sourcewise suggest result new.csv -n 10 > labelled.csv
+    """
+    from sourcewise.report.sheets import suggestions_csv
+    from sourcewise.run.labels import rows_to_label
+
+    result = _load(folder)
+    emit(suggestions_csv(result, file, rows_to_label(result, file, count)))
+
+
+def update(
+    folder: options.Folder, labelled: options.Labelled, out: options.Out, json: options.Json = False
+) -> None:
+    """Make a saved model the target's own, with a few of its labels.
+
+    It needs no sources. Give each row once: an updated model remembers the earlier ones.
+
+    \b
+    Example:
+      sourcewise update result labelled.csv --out better
+      sourcewise predict better new.csv > predicted.csv
+    """
+    from sourcewise.cli import terminal
+    from sourcewise.report import result_files
+    from sourcewise.report.folder import check_folder, write_result
+    from sourcewise.run.labels import updated
+
+    check_folder(out, inputs=[labelled, _model_file(folder)])
+    result = updated(_load(folder), labelled, None)
+    write_result(out, result_files(result))
+    emit(terminal.update_json(result) if json else terminal.update(result, out))
 
 
 def evaluate(folder: options.Folder, file: options.Table, json: options.Json = False) -> None:
     """Measure a saved model's real error, once labels are known.
 
-    Says whether the 90% interval held. No other command reads a target's labels.
+    Says whether the 90% interval held.
 
     \b
     Example:
@@ -156,10 +197,14 @@ def demo(out: options.DemoOut = None, seed: options.Seed = 0) -> None:
 def _load(folder: Path) -> "Result":
     from sourcewise.run.result import Result
 
+    return Result.load(_model_file(folder))
+
+
+def _model_file(folder: Path) -> Path:
     file = folder if folder.is_file() else folder / "model.json"
     if not file.exists():
         raise InputError(f"There is no {file}. Give the folder that `select --out` wrote.")
-    return Result.load(file)
+    return file
 
 
-ALL = (select, predict, evaluate, index, demo)
+ALL = (select, predict, suggest, update, evaluate, index, demo)

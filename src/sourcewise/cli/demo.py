@@ -37,7 +37,7 @@ def run(out: Path | None, seed: int) -> None:
         folder = out or Path(scratch)
         _save(folder, sources, target)
         fitted = sourcewise.select(folder / "towns", folder / "new.csv", "rent", random_state=seed)
-        write_result(folder / "result", result_files(fitted.result_, fitted.predictions_))
+        write_result(folder / "result", result_files(fitted.result_, fitted.forecast_))
         measured = fitted.result_.evaluate(folder / "new_with_rents.csv")
     sound = {town: table for town, table in sources.items() if town not in (DOUBLED, SHUFFLED)}
     emit(terminal.selection(fitted.result_, out and out / "result"))

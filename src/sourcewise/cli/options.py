@@ -13,8 +13,11 @@ Sources = Annotated[
         help="Labelled tables (CSV, TSV, gzip, Parquet, xlsx): files, folders or globs.",
     ),
 ]
-Folder = Annotated[Path, Argument(metavar="DIR", help="The folder that select wrote.")]
+Folder = Annotated[Path, Argument(metavar="DIR", help="The folder that select or update wrote.")]
 Table = Annotated[str, Argument(metavar="FILE", help="A table. Its columns are matched by name.")]
+Labelled = Annotated[
+    str, Argument(metavar="LABELLED", help="Rows of the target, with the label's column.")
+]
 
 Target = Annotated[
     str, Option(metavar="FILE", help="The table to predict. Its labels, if any, are never read.")
@@ -91,6 +94,7 @@ Resume = Annotated[
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Spread the work over this dask cluster.")
 ]
+Count = Annotated[int, Option("-n", metavar="N", min=1, help="How many rows.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object, for scripts.")]
 
 

@@ -14,7 +14,8 @@ from sourcewise.report import words
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sourcewise.run.result import Evaluation, Result
+    from sourcewise.run.records import Evaluation
+    from sourcewise.run.result import Result
     from sourcewise.sketch.catalog.indexing import Indexed
 
 RANKED, REASONS = 8, 5
@@ -29,6 +30,7 @@ def selection(result: "Result", folder: Path | None) -> str:
         _ranking(words.used(sources)),
         _reasons("Left out:", left_out, "sources.csv"),
         _outlook(result),
+        [words.labels_would_gain(result)] if result.errors else [],
         [f"Note: {note}" for note in result.notes],
         [f"Wrote {folder / 'report.html'}, with predictions.csv, sources.csv and model.json."]
         if folder
@@ -42,7 +44,21 @@ def selection_json(result: "Result") -> str:
     )
     summary = {field: getattr(result, field) for field in fields.split()}
     sources = result.sources.reset_index().to_dict("records")
-    return to_json({**summary, "model": result.model_name, "sources": sources})
+    gain = result.errors and result.errors.rehearsal.gain
+    return to_json({**summary, "model": result.model_name, "labels_gain": gain, "sources": sources})
+
+
+def update(result: "Result", folder: Path) -> str:
+    return paragraphs(
+        words.labels_changed(result),
+        [_expected(result)],
+        [f"Wrote {folder / 'report.html'}, with sources.csv and model.json."],
+    )
+
+
+def update_json(result: "Result") -> str:
+    outlook = {"expected_mse": result.expected_mse, "mse_interval": result.mse_interval}
+    return to_json(result.updates[-1].model_dump() | outlook)
 
 
 def evaluation(measured: "Evaluation") -> str:
@@ -101,9 +117,13 @@ def _reasons(heading: str, reasons: Mapping[Any, str], where: str) -> list[str]:
     return [heading, *lines] if lines else []
 
 
-def _outlook(result: "Result") -> list[str]:
+def _expected(result: "Result") -> str:
     expected, interval = words.number(result.expected_mse), words.span(*result.mse_interval)
-    lines = [f"Expected MSE: {expected} (90% interval: {interval})."]
+    return f"Expected MSE: {expected} (90% interval: {interval})."
+
+
+def _outlook(result: "Result") -> list[str]:
+    lines = [_expected(result)]
     if result.relative_mse is not None:
         lines.append(f"Backtested MSE against pooling: {words.comparison(result.relative_mse)}.")
     if failed := [assumption.name for assumption in result.assumptions if not assumption.held]:

@@ -15,6 +15,9 @@ MAX_LEVELS = 1_000
 FEW_LEVELS = 32
 """The most levels that `auto` gives a feature each. A column with more gets one of effects."""
 
+MAX_CHOSEN_ROWS = 1_000
+"""The most rows that can be chosen for labelling at once."""
+
 MAX_MAGNITUDE = 1e100
 """A larger number counts as missing, as an infinite one does: its square would overflow."""
 

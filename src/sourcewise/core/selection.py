@@ -43,6 +43,8 @@ class Selection:
     """By key: why the method did not use a column."""
     blend: dict[str, float] = field(default_factory=dict)
     """Each learner's weight, where the method blends several."""
+    errors: Any = None
+    """The model of the blend's errors, from `auto`."""
 
 
 Step = Callable[..., Any]

@@ -19,9 +19,11 @@ from sourcewise.tables.receipt import FILES, RECEIPT, digest, is_output
 LOCK, STAGING = ".sourcewise.lock", ".sourcewise-staging"
 
 
-def predictions_csv(predictions: Array) -> str:
-    """Each number has the digits that read back as the same float."""
-    return "\n".join(["prediction", *map(repr, predictions.tolist()), ""])
+def predictions_csv(values: Array) -> str:
+    """Of `Forecast.values`. Each number has the digits that read back as the same float."""
+    header = ("prediction", "low", "high")[: values.shape[1]]
+    cells = zip(*(map(repr, column) for column in values.T.tolist()), strict=True)
+    return "\n".join([",".join(header), *map(",".join, cells), ""])
 
 
 def check_folder(folder: Path, inputs: Iterable[str | Path] = ()) -> None:
@@ -41,8 +43,10 @@ def check_folder(folder: Path, inputs: Iterable[str | Path] = ()) -> None:
 
 
 def write_result(folder: Path, texts: Mapping[str, str]) -> None:
-    """Put all of `FILES` in the folder or, on any failure, leave it as it was."""
-    contents = {name: texts[name].encode(errors="backslashreplace") for name in FILES}
+    """Put these in the place of all of `FILES` or, on any failure, leave the folder as it was."""
+    contents = {
+        name: texts[name].encode(errors="backslashreplace") for name in FILES if name in texts
+    }
     receipt = json.dumps({name: digest(data) for name, data in contents.items()}, indent=1)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -64,7 +68,7 @@ def _replace(folder: Path, contents: Mapping[str, bytes]) -> None:
     """
     staging = folder / STAGING
     shutil.rmtree(staging, ignore_errors=True)
-    earlier = [name for name in reversed(list(contents)) if (folder / name).exists()]
+    earlier = [name for name in reversed([RECEIPT, *FILES]) if (folder / name).exists()]
     moves = [(folder / name, staging / f"{name}.old") for name in earlier]
     moves += [(staging / f"{name}.new", folder / name) for name in contents]
     staging.mkdir()
@@ -76,6 +80,7 @@ def _replace(folder: Path, contents: Mapping[str, bytes]) -> None:
                 undo.callback(_move_back, origin, destination)
                 origin.replace(destination)
             undo.pop_all()
+            earlier = []
     finally:
         if all((folder / name).exists() for name in earlier):  # else staging has the only copy
             shutil.rmtree(staging, ignore_errors=True)

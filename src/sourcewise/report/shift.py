@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sourcewise.run.result import Shift
+from sourcewise.run.records import Shift
 
 
 def marks(shifts: Sequence[Shift]) -> tuple[pd.DataFrame, float]:

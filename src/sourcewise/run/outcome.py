@@ -15,7 +15,8 @@ from sourcewise.core.settings import Settings
 from sourcewise.prepare.blanks import blank_costs
 from sourcewise.prepare.job import Job
 from sourcewise.prepare.steps import Prepared
-from sourcewise.run.result import Result, Shift, StoredColumn
+from sourcewise.run.records import Shift, StoredColumn
+from sourcewise.run.result import Result
 
 NOTABLE_BLANKS = 0.05
 FIRST_COLUMNS = {
@@ -69,6 +70,7 @@ def result_of(settings: Settings, prepared: Prepared, selection: Selection) -> R
         iterates=None if selection.iterates is None else selection.iterates.tolist(),
         encoding=encoding.without(selection.dropped),
         model=selection.model,
+        errors=selection.errors,
     )
 
 

@@ -5,15 +5,18 @@ import json
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from sourcewise.auto.errors.model import Errors
+from sourcewise.auto.errors.ranks import LEVEL, shortfall
 from sourcewise.auto.model import Blend
 from sourcewise.core.errors import InputError
 from sourcewise.core.model import Model
@@ -24,6 +27,7 @@ from sourcewise.prepare import notes
 from sourcewise.prepare.decoding import within_bounds, without_codes
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.units import measures, mismatch
+from sourcewise.run.records import Evaluation, Forecast, Shift, StoredColumn, Update
 from sourcewise.sketch.rows import rows_of
 from sourcewise.sketch.scan import Header
 from sourcewise.sketch.summary import Summary
@@ -32,41 +36,8 @@ from sourcewise.tables import as_source, column_key, read_chunks
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 3
-"""Versions 1 and 2 have no checksum, and `Encoding` makes a schema from what they have."""
-
-
-class Shift(BaseModel):
-    """How one feature differs between the target and the sources, in its own units."""
-
-    feature: str
-    target_mean: float
-    target_sd: float
-    sources_mean: float
-    sources_sd: float
-    mixture_mean: float
-    mixture_sd: float
-    shift: float
-    """The target's mean less the sources', over the feature's scale."""
-
-
-class StoredColumn(BaseModel):
-    """A column of `sources`. JSON has no NaN or infinity, so they are written as text."""
-
-    model_config = ConfigDict(ser_json_inf_nan="strings")
-
-    dtype: Literal["bool", "int", "float", "object"]
-    values: list[bool | int | float | str]
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    mse: float
-    rows: int
-    unlabelled: int
-    low: float
-    high: float
-    covered: bool
+FORMAT_VERSION = 4
+"""Earlier ones have no `errors`. 1 and 2 have no checksum, and `Encoding` makes their schema."""
 
 
 class Result(BaseModel):
@@ -98,6 +69,8 @@ class Result(BaseModel):
     """The mixture at each step, over the shortlisted sources in order of name."""
     encoding: Encoding
     model: Model | Blend
+    errors: Errors | None = None
+    updates: list[Update] = []
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -159,36 +132,62 @@ class Result(BaseModel):
 
     def predict(self, table: Any) -> Array:
         """A prediction for each row of a file or frame. Its label column is never parsed."""
-        predictions, told = self.predict_with_notes(table)
-        for note in told:
-            warnings.warn(note, stacklevel=3)
-        return predictions
+        return self.forecast(table, None).told().predictions
 
-    def predict_with_notes(self, table: Any) -> tuple[Array, list[str]]:
-        """The predictions, and what to know of lines that are no data and cells with no value."""
-        header, wild, names = Header(), Counter[str](), self.encoding.columns
-        parts = [self._predict(rows) for rows in self._rows(table, header, wild, None)]
-        unlearnt = {key: names[key] for key in names if key + MARK not in self.encoding.texts}
-        return np.concatenate(parts), [
-            *notes.target_notes(header.passed),
-            *notes.stray_notes([header], unlearnt, self.encoding.meanings),
-            *notes.wild_notes(wild, names),
-        ]
+    def predict_interval(self, table: Any, level: float = LEVEL) -> Array:
+        """The low and the high end of each row's interval."""
+        sources = self.backtested()[1].sources
+        if not (isinstance(level, Real) and 0 < level < 1):
+            raise InputError(f"level must lie between 0 and 1, as 0.9 does, and not be {level!r}.")
+        if level > LEVEL and sources and (short := shortfall(level, sources)):
+            warnings.warn(short, stacklevel=3)  # `notes` speak for the levels below
+        return self.forecast(table, level).told().values[:, 1:]
+
+    def forecast(self, table: Any, level: float | None = LEVEL) -> Forecast:
+        """With intervals at this level, if there is one and the model has them."""
+        header, wild = Header(), Counter[str]()
+        parts = [self._predict(rows, level) for rows in self.read(table, header, wild)]
+        return Forecast(np.concatenate(parts), self.reading_notes(header, wild))
 
     def evaluate(self, table: Any) -> Evaluation:
-        """The error on a table with labels. Nothing else reads a target's labels."""
+        """The error on a table with labels."""
         source, header = as_source(table, "the table"), Header()
-        chunks = self._rows(source, header, Counter(), column_key(self.label))
-        error = np.concatenate([rows.y - self._predict(rows) for rows in chunks])
+        chunks = self.read(source, header, Counter(), labelled=True)
+        error = np.concatenate([rows.y - self._predict(rows)[:, 0] for rows in chunks])
         if len(error) == 0:
             raise InputError(f"The column '{self.label}' of {source.origin} holds no labels.")
         mse, (low, high) = float(np.mean(error**2)), self.mse_interval
         return Evaluation(mse, len(error), header.rows - len(error), low, high, low <= mse <= high)
 
-    def _rows(
-        self, table: Any, header: Header, wild: Counter[str], label: str | None
+    def backtested(self) -> tuple[Blend, Errors]:
+        """What intervals and updates need, or a refusal."""
+        if isinstance(self.model, Blend) and self.errors is not None:
+            return self.model, self.errors
+        if self.method == "paper":
+            raise InputError(
+                "The paper's method has no backtest, which intervals and updates are learnt from. "
+                "Fit again with the default method."
+            )
+        raise InputError(
+            "This model is from an earlier release, which kept nothing to learn intervals and "
+            "updates from. It still predicts. For the rest, fit again."
+        )
+
+    def reading_notes(self, header: Header, wild: Counter[str]) -> list[str]:
+        """What to know of the lines that `read` found to be no data, and of cells with no value."""
+        names = self.encoding.columns
+        unlearnt = {key: names[key] for key in names if key + MARK not in self.encoding.texts}
+        return [
+            *notes.target_notes(header.passed),
+            *notes.stray_notes([header], unlearnt, self.encoding.meanings),
+            *notes.wild_notes(wild, names),
+        ]
+
+    def read(
+        self, table: Any, header: Header, wild: Counter[str], labelled: bool = False
     ) -> Iterator[Rows]:
         """Read by the model's schema alone, so that no row has a say in another's prediction."""
+        label = column_key(self.label) if labelled else None
         encoding, schema = self.encoding, self.encoding.meanings
         labels = {"label": self.label} if label else {"skip": [self.label]}
         for chunk in read_chunks(
@@ -209,13 +208,19 @@ class Result(BaseModel):
             wild.update(found)
             yield rows
 
-    def _predict(self, rows: Rows) -> Array:
-        model, blocks = self.model, rows.blocks(8192)
-        if isinstance(model, Model):
-            parts = (model.predict(self.encoding.transform(block)) for block in blocks)
-        else:
-            parts = (model.predict(block) for block in blocks)
-        return np.concatenate([np.empty(0), *parts])
+    def _predict(self, rows: Rows, level: float | None = None) -> Array:
+        """As `Forecast.values`."""
+        model, errors = self.model, self.errors
+        parts = [np.empty((0, 1 if level is None or errors is None else 3))]
+        for block in rows.blocks(8192):
+            if isinstance(model, Model):
+                parts.append(model.predict(self.encoding.transform(block))[:, None])
+            elif errors is None:
+                parts.append(model.predict(block)[:, None])
+            else:
+                cells = model.layout.cells(block)
+                parts.append(errors.forecast(cells, model.of(cells), level))
+        return np.concatenate(parts)
 
 
 def _checksum(fields: dict[str, Any]) -> str:

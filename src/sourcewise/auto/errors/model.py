@@ -1,0 +1,112 @@
+"""A model of a blend's errors, as plain data, and what labels of the target have made of it."""
+
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from sourcewise.auto.bounds import widened
+from sourcewise.auto.cells import Cells
+from sourcewise.auto.errors.basis import Basis
+from sourcewise.auto.errors.choice import most_useful
+from sourcewise.auto.errors.outline import Outline
+from sourcewise.auto.errors.posterior import Posterior
+from sourcewise.auto.errors.prior import Prior
+from sourcewise.auto.errors.ranks import allowed
+from sourcewise.auto.errors.rehearsal import Rehearsal
+from sourcewise.auto.errors.robust import taught
+from sourcewise.auto.errors.spread import Spread
+from sourcewise.auto.errors.terms import Terms
+from sourcewise.core.moments import Array, Index, Mask
+
+
+class Departure(BaseModel):
+    """The target's, as its labels so far show it."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    labels: int
+    sums: list[list[float]]
+    coefficients: list[float]
+    mse: float
+    """What the posterior expects on the target."""
+
+
+class Errors(BaseModel):
+    """Its methods take rows as their cells and the blend's predictions of them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, ser_json_inf_nan="strings")
+
+    terms: Terms
+    spread: Spread
+    scores: list[float]
+    """The calibration of the rows' intervals before any update."""
+    sources: int | None
+    """How many independent sources that is by, or None if it is by the target's own groups."""
+    later: bool
+    bounds: tuple[float, float]
+    basis: Basis
+    outline: Outline
+    prior: Prior
+    rehearsal: Rehearsal
+    departure: Departure | None = None
+
+    @property
+    def shift(self) -> float:
+        """How far the labels have moved the target's mean prediction, bounds aside."""
+        moved = self.departure
+        return 0.0 if moved is None else float(np.dot(self.outline.probes[0], moved.coefficients))
+
+    def corrected(self, cells: Cells, predictions: Array) -> Array:
+        if self.departure is None:
+            return predictions
+        columns, noise = self._columns(cells, predictions)
+        return (predictions + noise * (columns @ self.departure.coefficients)).clip(*self.bounds)
+
+    def forecast(self, cells: Cells, predictions: Array, level: float | None) -> Array:
+        """A row each: the corrected prediction and, given a level, the ends of its interval."""
+        middle = self.corrected(cells, predictions)[:, None]
+        if level is None:
+            return middle
+        width = allowed(self.scores, level)
+        if self.departure is not None:
+            width = allowed(self.rehearsal.scores, level)
+            width *= (self.departure.mse / self.outline.size) ** 0.5
+        widths = width * self.spread.sizes(self.terms.columns(cells, predictions))
+        sides = [0, -self.spread.below, 1 - self.spread.below]
+        return (middle + np.outer(widths, sides)).clip(*self.bounds)
+
+    def updated(self, cells: Cells, predictions: Array, y: Array) -> tuple[Self, Mask]:
+        """With these labels too; and which of them were set aside as slips."""
+        columns, noise = self._columns(cells, predictions)
+        after, aside = taught(self._posterior(), columns, (y - predictions) / noise)
+        if aside.all():
+            return self, aside
+        departure = Departure(
+            labels=after.rows,
+            sums=after.sums.tolist(),
+            coefficients=after.coefficients.tolist(),
+            mse=self.outline.mse(after),
+        )
+        changes = {"departure": departure, "bounds": widened(self.bounds, y[~aside])}
+        return self.model_copy(update=changes), aside
+
+    def expected_error(self, rows: int) -> tuple[float, tuple[float, float]]:
+        """After an update, the median and a 90% interval of the MSE on so many rows."""
+        assert self.departure is not None
+        return self.rehearsal.interval(
+            self.departure.mse, self.departure.labels, self.prior, rows, self.later
+        )
+
+    def rows_to_label(self, cells: Cells, predictions: Array, count: int) -> Index:
+        return most_useful(*self._columns(cells, predictions), self._posterior().covariance, count)
+
+    def _columns(self, cells: Cells, predictions: Array) -> tuple[Array, Array]:
+        terms = self.terms.columns(cells, predictions)
+        noise = self.basis.noise(self.spread.sizes(terms))
+        return self.basis.columns(terms, predictions, noise), noise
+
+    def _posterior(self) -> Posterior:
+        if self.departure is None:
+            return Posterior.before(self.prior)
+        return Posterior(self.prior, np.array(self.departure.sums), self.departure.labels)

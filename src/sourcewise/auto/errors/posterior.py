@@ -1,0 +1,104 @@
+"""What labelled rows of the target say of its departure from the predictions.
+
+It is a Bayesian linear regression with an unknown noise, averaged over a few sizes of the prior
+so that the labels can overrule the sources.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from sourcewise.auto.errors.prior import Prior
+from sourcewise.core.moments import Array
+
+SIZES = {0.1: 0.39, 1.0: 0.41, 10.0: 0.19, 300.0: 0.01}
+"""Multiples of the prior's covariance, and the chance of each."""
+LEAPS = {0.0: 0.97, 10.0: 0.02, 1e3: 0.007, 1e6: 0.003}
+"""Further variances of the shift and of the factor alone, over the noise's, and their chances."""
+HYPOTHESES = np.array([(size, leap) for size in SIZES for leap in LEAPS])
+CHANCES = np.outer(list(SIZES.values()), list(LEAPS.values())).ravel()
+NEVER_EXACT = 0.05
+"""Rows of the usual noise that join the labels, since one or two can be fitted exactly."""
+
+
+@dataclass(frozen=True)
+class Posterior:
+    prior: Prior
+    sums: Array
+    """A triangular root of the sums of products of the labelled rows' columns and errors."""
+    rows: int
+
+    @classmethod
+    def before(cls, prior: Prior) -> Self:
+        """Any label."""
+        return cls(prior, np.zeros((0, len(prior.variances) + 1)), 0)
+
+    def seeing(self, columns: Array, errors: Array) -> Self:
+        """These rows too."""
+        stacked = np.vstack([self.sums, np.column_stack([columns, errors])])
+        sums = np.asarray(np.linalg.qr(stacked, mode="r"))
+        return type(self)(self.prior, sums, self.rows + len(errors))
+
+    @cached_property
+    def coefficients(self) -> Array:
+        """The posterior mean."""
+        crossed, errors = self._whitened
+        return self.chances @ (errors[:, None] @ crossed)[:, 0]
+
+    @cached_property
+    def chances(self) -> Array:
+        """Of each hypothesis. Heavy tails temper the likelihood, so that no one error decides."""
+        prior, volumes = self.prior, np.log(np.einsum("gii->gi", self._roots)).sum(axis=1)
+        squares = prior.noise_rows * prior.noise + self._misfits
+        unlikely = volumes + (prior.noise_rows + self.rows) / 2 * np.log(squares)
+        chances = CHANCES * np.exp(prior.row_worth * (unlikely.min() - unlikely))
+        return chances / chances.sum()
+
+    @cached_property
+    def noise(self) -> float:
+        """σ², between the sources' and the labels' own on the log scale."""
+        own = (self._misfits / self.prior.noise + NEVER_EXACT) / (self.rows + NEVER_EXACT)
+        share = self.rows / (self.rows + self.prior.noise_rows)
+        return self.prior.noise * float(np.exp(share * self.chances @ np.log(own)))
+
+    @cached_property
+    def covariance(self) -> Array:
+        """Of the coefficients, over σ², under the likeliest hypothesis."""
+        best = self.chances.argmax()
+        crossed = self._whitened[0][best]
+        return np.tensordot(HYPOTHESES[best], self._priors, 1) - crossed.T @ crossed
+
+    def mse(self, noise: float, probes: Array) -> float:
+        """The typical MSE of rows with this mean square noise and the probes' sums of products."""
+        before = HYPOTHESES @ ((probes @ self._priors) * probes).sum(axis=(1, 2))
+        learnt = ((self._whitened[0] @ probes.T) ** 2).sum(axis=(1, 2))
+        return self.noise * float(np.exp(self.chances @ np.log(noise + (before - learnt).clip(0))))
+
+    @cached_property
+    def _priors(self) -> Array:
+        """The sources' covariance, and that of a leap."""
+        leap = np.zeros(len(self.prior.variances))
+        leap[:2] = self.prior.leap
+        return np.array([self.prior.covariance, np.diag(leap)])
+
+    @cached_property
+    def _crossed(self) -> Array:
+        """For each hypothesis, the covariance of the summed errors with the coefficients."""
+        return np.einsum("gk,krc->grc", HYPOTHESES, self.sums[:, :-1] @ self._priors)
+
+    @cached_property
+    def _roots(self) -> Array:
+        """Of the summed errors' own covariance."""
+        own = self._crossed @ self.sums[:, :-1].T + np.eye(len(self.sums))
+        return np.asarray(np.linalg.cholesky(own), float)
+
+    @cached_property
+    def _whitened(self) -> tuple[Array, Array]:
+        inverses = np.linalg.inv(self._roots)
+        return inverses @ self._crossed, inverses @ self.sums[:, -1]
+
+    @cached_property
+    def _misfits(self) -> Array:
+        return (self._whitened[1] ** 2).sum(axis=1)
