@@ -140,7 +140,7 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         Without `y`, the labels are a column of `X`. Give each row once: earlier ones still count.
         """
         check_is_fitted(self)
-        y = None if y is None else column_or_1d(_labels(y), warn=True)
+        y = None if y is None else column_or_1d(_labels([y] if np.isscalar(y) else y, 0), warn=True)
         better = copy(self)
         better.result_ = result = labels.updated(self.result_, self._like_training(X, "X"), y)
         better.mse_interval_, better.expected_mse_ = result.mse_interval, result.expected_mse
@@ -252,10 +252,17 @@ def _array(X: Any, **limits: int) -> np.ndarray:
     return check_array(X, dtype=[np.float64, np.float32], ensure_all_finite=False, **limits)
 
 
-def _labels(y: Any) -> Array:
+def _labels(y: Any, fewest: int = 1) -> Array:
     floats = [np.float64, np.float32]
     try:
-        y = check_array(y, ensure_2d=False, dtype=floats, ensure_all_finite=False, input_name="y")
-    except ValueError as error:
+        y = check_array(
+            y,
+            ensure_2d=False,
+            dtype=floats,
+            ensure_all_finite=False,
+            ensure_min_samples=fewest,
+            input_name="y",
+        )
+    except (TypeError, ValueError) as error:
         raise InputError(f"y must hold numbers: {error}") from error
     return widened(y)

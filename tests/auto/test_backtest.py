@@ -104,7 +104,7 @@ def test_the_interval_covers_most_targets_when_errors_are_skewed(world):
 def test_too_few_sources_for_the_interval_is_said(world, sources, enough):
     fitted = world(sources).fit()
     assert fitted.held["enough sources"] == enough
-    assert any("too few" in note for note in fitted.notes_) != enough
+    assert any("too few to promise" in note for note in fitted.notes_) != enough
 
 
 @pytest.mark.parametrize("sources", [1, 2, 12])

@@ -94,11 +94,18 @@ def test_evaluate_counts_only_rows_with_labels():
         fitted.result_.evaluate(TARGET.drop(columns="y"))
 
 
-@pytest.mark.parametrize("version", ["version_1", "version_2", "version_3"])
+@pytest.mark.parametrize("version", ["version_1", "version_2", "version_3", "version_4"])
 def test_a_stored_model_still_predicts_the_same(version):
     folder = STORED.with_name(version)
     expected = pd.read_csv(folder / "target.csv")["prediction"]
     np.testing.assert_allclose(load(folder).predict(folder / "target.csv"), expected, rtol=1e-9)
+
+
+def test_a_stored_update_keeps_its_intervals_and_its_labels():
+    folder = STORED.with_name("version_4")
+    model, table = load(folder), pd.read_csv(folder / "target.csv")
+    np.testing.assert_allclose(model.predict_interval(table), table[["low", "high"]], rtol=1e-9)
+    np.testing.assert_allclose(model.update(table[:10]).predict(table), table["again"], rtol=1e-6)
 
 
 def test_trees_are_stored_without_the_ends_of_their_inputs():

@@ -75,7 +75,7 @@ def row_intervals(families: int) -> Assumption:
     short = shortfall(LEVEL, families)
     detail = short or f"{families} sources are enough to prove the rows' 90% intervals."
     value = guaranteed(LEVEL, families)
-    return Assumption(name="row intervals", held=not short, value=value, detail=detail)
+    return Assumption(name="guaranteed row intervals", held=not short, value=value, detail=detail)
 
 
 def features_in_reach(far: Sequence[str], muted: Sequence[str]) -> Assumption:

@@ -25,7 +25,7 @@ from sourcewise.core.selection import Assumption, Selection
 MUST_BE_TOLD = (
     "overlap",
     "enough sources",
-    "row intervals",
+    "guaranteed row intervals",
     "target like the sources",
     "features in reach",
     "no wild labels",

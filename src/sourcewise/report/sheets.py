@@ -28,7 +28,10 @@ def sources_csv(sources: pd.DataFrame) -> str:
 
 
 def suggestions_csv(result: Result, file: Any, places: Index) -> str:
-    """These rows as the file spells them, between their number and an empty label."""
+    """These rows as the file spells them, between their number and an empty label.
+
+    Semicolons part the cells if the model reads decimal commas, so that a label can have one.
+    """
     options: dict[str, Any] = {"expect": result.encoding.columns, "skip": [result.label]}
     keys = next(read_chunks(file, **options)).evidence
     columns = read_table(file, verbatim=keys, **options).take(places).columns.values()
@@ -36,10 +39,20 @@ def suggestions_csv(result: Result, file: Any, places: Index) -> str:
     while column_key(number) in {*keys, column_key(result.label)}:
         number += " number"
     header = [number, *(column.name for column in columns), result.label]
-    cells = [[(*column.levels, "")[code] for code in column.values] for column in columns]
+    numbers = (each for each in result.encoding.meanings.columns.values() if each.kind == "number")
+    commas = any(1 in each.conventions.values() for each in numbers)
+    cells = [
+        [_plain(column.levels[code], commas) if code >= 0 else "" for code in column.values]
+        for column in columns
+    ]
     rows = zip(map(str, places + 1), *cells, [""] * len(places), strict=True)
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(
-        [re.sub(FORMULA, "'", cell) for cell in row] for row in (header, *rows)
-    )
+    csv.writer(
+        text, delimiter=";" if commas else ",", lineterminator="\n", quoting=csv.QUOTE_ALL
+    ).writerows([re.sub(FORMULA, "'", cell) for cell in row] for row in (header, *rows))
     return text.getvalue()
+
+
+def _plain(cell: str, commas: bool) -> str:
+    """A workbook's number, which the reader spells as 1.5e0, with the model's decimal mark."""
+    return re.sub(r"^(-?\d+)\.(\d+)e0$", r"\1,\2" if commas else r"\1.\2", cell)

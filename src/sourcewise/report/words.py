@@ -119,11 +119,10 @@ def labels_changed(result: Result) -> list[str]:
         lines += [
             f"It had missed those by {number(update.missed)} (root mean square).",
             f"Its predictions of {result.label} moved {'down' if update.shift < 0 else 'up'} by "
-            f"{number(abs(update.shift))} on average, and the expected error went from "
+            f"{number(abs(update.shift))} on average.",
+            "The expected error (root mean square) went from "
             f"{number(update.mse_before**0.5)} to {number(result.expected_mse**0.5)}.",
         ]
-    if update.unlabelled:
-        lines.append(f"Left out {count(update.unlabelled, 'row')} without a label.")
     return lines + update.warnings
 
 

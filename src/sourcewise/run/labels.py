@@ -24,6 +24,8 @@ def rows_to_label(result: Result, table: Any, count: int) -> Index:
     if not (isinstance(count, Integral) and 1 <= count <= MAX_CHOSEN_ROWS):
         raise InputError(f"n must be a whole number from 1 to {MAX_CHOSEN_ROWS:,}, not {count!r}.")
     rows = Rows.join(list(result.read(table, Header(), Counter())))
+    if not len(rows):
+        raise InputError("The table has no rows to choose from.")
     places = np.sort(np.random.default_rng(0).permutation(len(rows))[:CANDIDATES])
     cells = blend.layout.cells(rows.take(places))
     return places[errors.rows_to_label(cells, blend.of(cells), int(count))]

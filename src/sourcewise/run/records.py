@@ -59,11 +59,12 @@ class Update(BaseModel):
 
     @property
     def warnings(self) -> list[str]:
-        slips = (
-            f"Labels set aside as likely slips, far from the model and the other labels: "
-            f"{self.set_aside:,}. If they are right, give them again together with more like them."
-        )
-        return [*[slips] * bool(self.set_aside), *self.notes]
+        counts = {
+            "Rows left out for want of a label: {:,}.": self.unlabelled,
+            "Labels set aside as likely slips, far from the model and the other labels: {:,}. "
+            "If they are right, give them again together with more like them.": self.set_aside,
+        }
+        return [*(note.format(count) for note, count in counts.items() if count), *self.notes]
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ def learn(
         sources=sources,
         later=later,
         bounds=model.bounds,
+        binary=bool(np.isin(backtest.y, model.bounds).all()),
         basis=basis,
         outline=Outline.of(basis.columns(wanted, asked, noise), noise, expected),
         prior=prior,

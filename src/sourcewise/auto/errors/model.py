@@ -14,7 +14,7 @@ from sourcewise.auto.errors.posterior import Posterior
 from sourcewise.auto.errors.prior import Prior
 from sourcewise.auto.errors.ranks import allowed
 from sourcewise.auto.errors.rehearsal import Rehearsal
-from sourcewise.auto.errors.robust import taught
+from sourcewise.auto.errors.robust import sides, taught
 from sourcewise.auto.errors.spread import Spread
 from sourcewise.auto.errors.terms import Terms
 from sourcewise.core.moments import Array, Index, Mask
@@ -45,11 +45,15 @@ class Errors(BaseModel):
     """How many independent sources that is by, or None if it is by the target's own groups."""
     later: bool
     bounds: tuple[float, float]
+    binary: bool
+    """Whether every label is one of the bounds."""
     basis: Basis
     outline: Outline
     prior: Prior
     rehearsal: Rehearsal
     departure: Departure | None = None
+    doubted: int = 0
+    """As in `taught`."""
 
     @property
     def shift(self) -> float:
@@ -73,33 +77,40 @@ class Errors(BaseModel):
             width = allowed(self.rehearsal.scores, level)
             width *= (self.departure.mse / self.outline.size) ** 0.5
         widths = width * self.spread.sizes(self.terms.columns(cells, predictions))
-        sides = [0, -self.spread.below, 1 - self.spread.below]
-        return (middle + np.outer(widths, sides)).clip(*self.bounds)
+        values = middle + np.outer(widths, [0, -self.spread.below, 1 - self.spread.below])
+        if self.binary:  # a label that is likelier than a miss may be is always inside
+            chance = np.interp(middle[:, 0], self.bounds, (0, 1))
+            values[chance < level, 1], values[chance > 1 - level, 2] = self.bounds
+        return values.clip(*self.bounds)
 
     def updated(self, cells: Cells, predictions: Array, y: Array) -> tuple[Self, Mask]:
         """With these labels too; and which of them were set aside as slips."""
         columns, noise = self._columns(cells, predictions)
-        after, aside = taught(self._posterior(), columns, (y - predictions) / noise)
+        before, errors = self._posterior(), (y - predictions) / noise
+        after, aside = taught(before, columns, errors, self.doubted)
         if aside.all():
-            return self, aside
+            doubted = self.doubted + sides(before, columns, errors)
+            return self.model_copy(update={"doubted": doubted}), aside
         departure = Departure(
             labels=after.rows,
             sums=after.sums.tolist(),
             coefficients=after.coefficients.tolist(),
             mse=self.outline.mse(after),
         )
-        changes = {"departure": departure, "bounds": widened(self.bounds, y[~aside])}
+        bounds = widened(self.bounds, y[~aside])
+        binary = self.binary and bool(np.isin(y[~aside], bounds).all())
+        changes = {"departure": departure, "doubted": 0, "bounds": bounds, "binary": binary}
         return self.model_copy(update=changes), aside
 
     def expected_error(self, rows: int) -> tuple[float, tuple[float, float]]:
         """After an update, the median and a 90% interval of the MSE on so many rows."""
         assert self.departure is not None
-        return self.rehearsal.interval(
-            self.departure.mse, self.departure.labels, self.prior, rows, self.later
-        )
+        return self.rehearsal.interval(self._posterior(), self.departure.mse, rows, self.later)
 
     def rows_to_label(self, cells: Cells, predictions: Array, count: int) -> Index:
-        return most_useful(*self._columns(cells, predictions), self._posterior().covariance, count)
+        blank = np.vstack([np.isnan(cells.numbers), cells.codes < 0, np.zeros(len(cells))])
+        columns, noise = self._columns(cells, predictions)
+        return most_useful(columns, noise, blank.mean(axis=0), self._posterior().covariance, count)
 
     def _columns(self, cells: Cells, predictions: Array) -> tuple[Array, Array]:
         terms = self.terms.columns(cells, predictions)

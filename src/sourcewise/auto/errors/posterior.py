@@ -6,6 +6,7 @@ so that the labels can overrule the sources.
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import lgamma
 from typing import Self
 
 import numpy as np
@@ -15,10 +16,13 @@ from sourcewise.core.moments import Array
 
 SIZES = {0.1: 0.39, 1.0: 0.41, 10.0: 0.19, 300.0: 0.01}
 """Multiples of the prior's covariance, and the chance of each."""
-LEAPS = {0.0: 0.97, 10.0: 0.02, 1e3: 0.007, 1e6: 0.003}
+LEAPS = {0.0: 0.96, 3.0: 0.03, 1e3: 0.007, 1e6: 0.003}
 """Further variances of the shift and of the factor alone, over the noise's, and their chances."""
 HYPOTHESES = np.array([(size, leap) for size in SIZES for leap in LEAPS])
 CHANCES = np.outer(list(SIZES.values()), list(LEAPS.values())).ravel()
+LEAPT = HYPOTHESES[:, 1] > 0
+VAGUE = 1.0
+"""The labels that the sources' noise is worth after a leap, which may have changed it too."""
 NEVER_EXACT = 0.05
 """Rows of the usual noise that join the labels, since one or two can be fitted exactly."""
 
@@ -51,17 +55,23 @@ class Posterior:
     def chances(self) -> Array:
         """Of each hypothesis. Heavy tails temper the likelihood, so that no one error decides."""
         prior, volumes = self.prior, np.log(np.einsum("gii->gi", self._roots)).sum(axis=1)
-        squares = prior.noise_rows * prior.noise + self._misfits
-        unlikely = volumes + (prior.noise_rows + self.rows) / 2 * np.log(squares)
+        before, after = self._noise_rows / 2, (self._noise_rows + self.rows) / 2
+        unlikely = volumes + after * np.log(before + self._misfits / 2) - before * np.log(before)
+        unlikely += [lgamma(a) - lgamma(b) for a, b in zip(before, after, strict=True)]
         chances = CHANCES * np.exp(prior.row_worth * (unlikely.min() - unlikely))
         return chances / chances.sum()
 
     @cached_property
     def noise(self) -> float:
-        """σ², between the sources' and the labels' own on the log scale."""
-        own = (self._misfits / self.prior.noise + NEVER_EXACT) / (self.rows + NEVER_EXACT)
-        share = self.rows / (self.rows + self.prior.noise_rows)
-        return self.prior.noise * float(np.exp(share * self.chances @ np.log(own)))
+        """σ², between the sources' and the labels' own on the log scale. A leap may raise it."""
+        own = (self._misfits + NEVER_EXACT) / (self.rows + NEVER_EXACT)
+        share = np.where(LEAPT & (own > 1), 1, self.rows / (self.rows + self._noise_rows))
+        return self.prior.noise * float(np.exp(self.chances @ (share * np.log(own))))
+
+    @property
+    def leapt(self) -> float:
+        """The chance that the target is unlike every source."""
+        return float(self.chances @ LEAPT)
 
     @cached_property
     def covariance(self) -> Array:
@@ -69,6 +79,12 @@ class Posterior:
         best = self.chances.argmax()
         crossed = self._whitened[0][best]
         return np.tensordot(HYPOTHESES[best], self._priors, 1) - crossed.T @ crossed
+
+    def left_out(self, columns: Array, errors: Array) -> Array:
+        """Of rows that it has seen: what the likeliest hypothesis would miss them by, unseen."""
+        crossed, white = (each[self.chances.argmax()] for each in self._whitened)
+        leverage = np.vecdot(columns @ self.covariance, columns)
+        return (errors - columns @ (white @ crossed)) / (1 - leverage).clip(1e-12)
 
     def mse(self, noise: float, probes: Array) -> float:
         """The typical MSE of rows with this mean square noise and the probes' sums of products."""
@@ -101,4 +117,8 @@ class Posterior:
 
     @cached_property
     def _misfits(self) -> Array:
-        return (self._whitened[1] ** 2).sum(axis=1)
+        return (self._whitened[1] ** 2).sum(axis=1) / self.prior.noise
+
+    @cached_property
+    def _noise_rows(self) -> Array:
+        return np.where(LEAPT, VAGUE, self.prior.noise_rows)

@@ -72,11 +72,17 @@ class Rehearsal(BaseModel):
         )
 
     def interval(
-        self, expected: float, labels: int, prior: Prior, rows: int, later: bool
+        self, posterior: Posterior, expected: float, rows: int, later: bool
     ) -> tuple[float, tuple[float, float]]:
-        """The median and a 90% interval of the MSE on so many rows. More labels narrow it."""
+        """The median and a 90% interval of the MSE on so many rows. More labels narrow it.
+
+        After a leap the stand-ins say nothing, and the labels must tell both noise and departure.
+        """
+        prior, labels = posterior.prior, posterior.rows
         share = (prior.noise_rows + self.labels) / (prior.noise_rows + labels)
-        variance = share * self.variance + sampling(prior, rows) + (LATER if later else DRIFT) ** 2
+        unrehearsed = 2 * posterior.leapt**2 * sampling(prior, labels)
+        variance = np.maximum(share * self.variance, unrehearsed)
+        variance += sampling(prior, rows) + (LATER if later else DRIFT) ** 2
         middle = expected * math.exp(min(share, 1) * self.bias)
         factor = math.exp(NINETY * math.sqrt(variance))
         return middle, (middle / factor, middle * factor)
