@@ -45,6 +45,13 @@ def methods(folder: Path) -> Iterator[Row]:
     ):
         ours, theirs = (partial(m.predict, rows) for m in (small.fit(model=model), peer(small)))
         yield _compare(f"`predict`, {model}, {len(rows):,} rows", ours, name, theirs)
+    default, few = small.fit(model="auto"), (small.X[:10], small.y[:10])
+    ours, theirs = (partial(call, rows) for call in (default.predict_interval, default.predict))
+    yield _compare(f"`predict_interval`, auto, {len(rows):,} rows", ours, "`predict`", theirs)
+    refit = partial(peers.pooled_trees, small)
+    update, choose = partial(default.update, *few), partial(default.rows_to_label, small.X_target)
+    yield _compare("`update`, auto, 10 rows", update, "fitting pooled trees", refit)
+    yield _compare("`rows_to_label`, auto, 1,200 rows", choose, "fitting pooled trees", refit)
     fitted = work.fit()
     report = partial(result_files, fitted.result_, fitted.result_.forecast(work.X_target))
     yield _compare(f"the report and the other files, {MANY}", report, "the `fit`", work.fit)

@@ -36,7 +36,8 @@ def learn(
     places = np.arange(len(held_out)) - (backtest.rows.cumsum() - backtest.rows)[backtest.stand_in]
     rows = np.flatnonzero(places < fair_share(backtest.rows, ROWS))
     cells, predictions, stand_in = cells[rows], held_out[rows], backtest.stand_in[rows]
-    target = (target if len(target) >= MIN_ROWS else cells)[:TARGET_ROWS]  # or it would be kept
+    # The means of a smaller target would give its rows away.
+    target = (target if len(target) >= MIN_ROWS else cells)[:TARGET_ROWS]
     terms = Terms.of(cells, predictions, target)
     held = Held(
         terms.columns(cells, predictions),

@@ -53,7 +53,7 @@ class Errors(BaseModel):
     rehearsal: Rehearsal
     departure: Departure | None = None
     doubted: int = 0
-    """As in `taught`."""
+    """The labels set aside since one was learnt from: those too high, less those too low."""
 
     @property
     def shift(self) -> float:

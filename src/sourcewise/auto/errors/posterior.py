@@ -36,11 +36,11 @@ class Posterior:
 
     @classmethod
     def before(cls, prior: Prior) -> Self:
-        """Any label."""
+        """Before any label is seen."""
         return cls(prior, np.zeros((0, len(prior.variances) + 1)), 0)
 
     def seeing(self, columns: Array, errors: Array) -> Self:
-        """These rows too."""
+        """The posterior with these rows too."""
         stacked = np.vstack([self.sums, np.column_stack([columns, errors])])
         sums = np.asarray(np.linalg.qr(stacked, mode="r"))
         return type(self)(self.prior, sums, self.rows + len(errors))
@@ -107,8 +107,9 @@ class Posterior:
     @cached_property
     def _roots(self) -> Array:
         """Of the summed errors' own covariance."""
-        own = self._crossed @ self.sums[:, :-1].T + np.eye(len(self.sums))
-        return np.asarray(np.linalg.cholesky(own), float)
+        own = self._crossed @ self.sums[:, :-1].T
+        rounding = 1e-14 * np.einsum("gii->g", own)[:, None, None]
+        return np.asarray(np.linalg.cholesky(own + (1 + rounding) * np.eye(len(self.sums))), float)
 
     @cached_property
     def _whitened(self) -> tuple[Array, Array]:
