@@ -103,7 +103,7 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         settings, label = self._settings(by_position=not _is_frame(X)), getattr(y, "name", None)
         validate_data(self, X, y, skip_check_array=True)
         X = X if _is_frame(X) else _array(X, ensure_min_samples=2)
-        y = column_or_1d(_labels(y), warn=True)
+        y = _labels(y)
         check_consistent_length(X, y)
         self._columns = column_names(X)
         self.n_features_in_ = X.shape[1]
@@ -140,7 +140,7 @@ class SourceSelectionRegressor(RegressorMixin, BaseEstimator):
         Without `y`, the labels are a column of `X`. Give each row once: earlier ones still count.
         """
         check_is_fitted(self)
-        y = None if y is None else column_or_1d(_labels([y] if np.isscalar(y) else y, 0), warn=True)
+        y = None if y is None else _labels([y] if np.isscalar(y) else y, fewest=0)
         better = copy(self)
         better.result_ = result = labels.updated(self.result_, self._like_training(X, "X"), y)
         better.mse_interval_, better.expected_mse_ = result.mse_interval, result.expected_mse
@@ -265,4 +265,4 @@ def _labels(y: Any, fewest: int = 1) -> Array:
         )
     except (TypeError, ValueError) as error:
         raise InputError(f"y must hold numbers: {error}") from error
-    return widened(y)
+    return column_or_1d(widened(y), warn=True)

@@ -8,12 +8,13 @@ import numpy as np
 
 from sourcewise.auto.errors.choice import CANDIDATES
 from sourcewise.core.errors import InputError
-from sourcewise.core.limits import MAX_CHOSEN_ROWS, MAX_MAGNITUDE
+from sourcewise.core.limits import MAX_CHOSEN_ROWS
 from sourcewise.core.moments import Array, Index
 from sourcewise.core.rows import Rows
 from sourcewise.prepare.decoding import without_codes
 from sourcewise.run.records import Update
 from sourcewise.run.result import Result
+from sourcewise.sketch.rows import usable
 from sourcewise.sketch.scan import Header
 from sourcewise.tables import column_key
 
@@ -65,5 +66,4 @@ def _with_labels(result: Result, rows: Rows, y: Array) -> Rows:
         raise InputError(f"X has {len(rows):,} rows, but y has {len(y):,} labels.")
     key = column_key(result.label)
     rows.numbers[-1] = y
-    rows = rows.take(np.flatnonzero(np.abs(y) <= MAX_MAGNITUDE))
-    return without_codes(rows, key, {key: result.encoding.meanings.of(key).codes})
+    return without_codes(usable(rows), key, {key: result.encoding.meanings.of(key).codes})

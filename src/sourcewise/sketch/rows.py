@@ -37,10 +37,11 @@ def rows_of(table: Table, label: str | None = None) -> Rows:
     keys = tuple(sorted(numbers))
     y = np.zeros(table.rows) if label is None else table.columns[label].values
     rows = Rows(keys, np.array([*(numbers[key] for key in keys), y]), texts)
-    return rows if np.vdot(rows.numbers, rows.numbers) < MAX_MAGNITUDE**2 else _usable(rows)
+    return rows if np.vdot(rows.numbers, rows.numbers) < MAX_MAGNITUDE**2 else usable(rows)
 
 
-def _usable(rows: Rows) -> Rows:
+def usable(rows: Rows) -> Rows:
+    """With numbers that are too large made missing, less the rows that then have no label."""
     rows.numbers[np.abs(rows.numbers) > MAX_MAGNITUDE] = np.nan
     unlabelled = np.isnan(rows.y)
     return rows.take(np.flatnonzero(~unlabelled)) if unlabelled.any() else rows

@@ -62,21 +62,21 @@ class Errors(BaseModel):
         return 0.0 if moved is None else float(np.dot(self.outline.probes[0], moved.coefficients))
 
     def corrected(self, cells: Cells, predictions: Array) -> Array:
-        if self.departure is None:
+        if self.departure is None:  # most models need no terms to predict
             return predictions
-        columns, noise = self._columns(cells, predictions)
-        return (predictions + noise * (columns @ self.departure.coefficients)).clip(*self.bounds)
+        return self._corrected(self.terms.columns(cells, predictions), predictions)
 
     def forecast(self, cells: Cells, predictions: Array, level: float | None) -> Array:
         """A row each: the corrected prediction and, given a level, the ends of its interval."""
-        middle = self.corrected(cells, predictions)[:, None]
         if level is None:
-            return middle
+            return self.corrected(cells, predictions)[:, None]
+        terms = self.terms.columns(cells, predictions)
+        middle = self._corrected(terms, predictions)[:, None]
         width = allowed(self.scores, level)
         if self.departure is not None:
             width = allowed(self.rehearsal.scores, level)
             width *= (self.departure.mse / self.outline.size) ** 0.5
-        widths = width * self.spread.sizes(self.terms.columns(cells, predictions))
+        widths = width * self.spread.sizes(terms)
         values = middle + np.outer(widths, [0, -self.spread.below, 1 - self.spread.below])
         if self.binary:  # a label that is likelier than a miss may be is always inside
             chance = np.interp(middle[:, 0], self.bounds, (0, 1))
@@ -85,7 +85,7 @@ class Errors(BaseModel):
 
     def updated(self, cells: Cells, predictions: Array, y: Array) -> tuple[Self, Mask]:
         """With these labels too; and which of them were set aside as slips."""
-        columns, noise = self._columns(cells, predictions)
+        columns, noise = self._columns(self.terms.columns(cells, predictions), predictions)
         before, errors = self._posterior(), (y - predictions) / noise
         after, aside = taught(before, columns, errors, self.doubted)
         if aside.all():
@@ -109,11 +109,16 @@ class Errors(BaseModel):
 
     def rows_to_label(self, cells: Cells, predictions: Array, count: int) -> Index:
         blank = np.vstack([np.isnan(cells.numbers), cells.codes < 0, np.zeros(len(cells))])
-        columns, noise = self._columns(cells, predictions)
+        columns, noise = self._columns(self.terms.columns(cells, predictions), predictions)
         return most_useful(columns, noise, blank.mean(axis=0), self._posterior().covariance, count)
 
-    def _columns(self, cells: Cells, predictions: Array) -> tuple[Array, Array]:
-        terms = self.terms.columns(cells, predictions)
+    def _corrected(self, terms: Array, predictions: Array) -> Array:
+        if self.departure is None:
+            return predictions
+        columns, noise = self._columns(terms, predictions)
+        return (predictions + noise * (columns @ self.departure.coefficients)).clip(*self.bounds)
+
+    def _columns(self, terms: Array, predictions: Array) -> tuple[Array, Array]:
         noise = self.basis.noise(self.spread.sizes(terms))
         return self.basis.columns(terms, predictions, noise), noise
 
