@@ -9,17 +9,27 @@ from typing import TYPE_CHECKING, Any
 from sourcewise.core.errors import InputError
 
 if TYPE_CHECKING:
-    from sourcewise.api import load, select
-    from sourcewise.estimator import SourceSelectionRegressor
+    from sourcewise.api import load, select, select_many
+    from sourcewise.estimator import SourceSelectionClassifier, SourceSelectionRegressor
     from sourcewise.sketch.catalog.indexing import index
 
-__all__ = ["InputError", "SourceSelectionRegressor", "index", "load", "select"]
+__all__ = [
+    "InputError",
+    "SourceSelectionClassifier",
+    "SourceSelectionRegressor",
+    "index",
+    "load",
+    "select",
+    "select_many",
+]
 
 _HOMES = {
+    "SourceSelectionClassifier": "estimator",
     "SourceSelectionRegressor": "estimator",
     "index": "sketch.catalog.indexing",
     "load": "api",
     "select": "api",
+    "select_many": "api",
 }
 
 

@@ -18,8 +18,12 @@ def run():
 
 @pytest.fixture(scope="session")
 def select(run):
-    usual = ["--target", "new.csv", "--label", "rent", "--out", "out"]
-    return lambda *options, sources="towns": run("select", sources, *usual, *options)
+    def select(*options, sources="towns", target="new.csv"):
+        return run(
+            "select", sources, "--target", target, "--label", "rent", "--out", "out", *options
+        )
+
+    return select
 
 
 @pytest.fixture(scope="session")

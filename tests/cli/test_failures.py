@@ -11,7 +11,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-import sourcewise
 from sourcewise.cli import progress
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -36,7 +35,6 @@ def last_words(child):
     [
         (SELECT.replace("towns", "nowhere"), "nowhere"),
         (f"{SELECT} --target absent.csv", "absent.csv"),
-        (f"{SELECT} --target towns", "towns"),
         (f"{SELECT} --label price", "price"),
         (f"{SELECT} --label heating", "heating"),
         (f"{SELECT} --features floors", "floors"),
@@ -83,7 +81,7 @@ def test_an_interrupted_write_keeps_the_earlier_result(select, contents, monkeyp
 
 
 def test_running_out_of_memory_gets_one_line(select, monkeypatch):
-    monkeypatch.setattr(sourcewise, "select", lambda *_, **__: bytearray(2**62))
+    monkeypatch.setattr("sourcewise.api.select", lambda *_, **__: bytearray(2**62))
     assert select().stderr.startswith("Error: Out of memory.")
 
 

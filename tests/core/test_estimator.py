@@ -16,7 +16,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from sourcewise import InputError, SourceSelectionRegressor, select
+from sourcewise import InputError, SourceSelectionClassifier, SourceSelectionRegressor, select
 from sourcewise.auto import method as auto
 from sourcewise.core.settings import Settings
 from sourcewise.paper import method as paper
@@ -31,7 +31,19 @@ def fit(X=X, y=y, groups=groups, target=TARGET, **options):
     return SourceSelectionRegressor(**options).fit(X, y, groups=groups, X_target=target)
 
 
-@parametrize_with_checks([SourceSelectionRegressor(), SourceSelectionRegressor(method="paper")])
+REPEATS = "a repeated row can be held out while its copy is trained on, and a weighted row cannot"
+
+
+@parametrize_with_checks(
+    [
+        kind(method=method)
+        for kind in (SourceSelectionRegressor, SourceSelectionClassifier)
+        for method in ("auto", "paper")
+    ],
+    expected_failed_checks=lambda _: {
+        f"check_sample_weight_equivalence_on_{kind}_data": REPEATS for kind in ("dense", "sparse")
+    },
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 

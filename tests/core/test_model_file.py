@@ -55,7 +55,7 @@ def test_an_arrays_columns_keep_their_order_and_number(tmp_path):
 def test_it_is_strict_json_with_a_version_and_no_rows():
     sources = {"only": data.table(0).assign(remark=[f"private {i}" for i in range(120)])}
     text = select(sources, data.target().assign(remark="private 1"), "y").result_.to_json()
-    assert json.loads(text, parse_constant=refuse)["format_version"] == 4
+    assert json.loads(text, parse_constant=refuse)["format_version"] == 5
     assert "private" not in text
     cells = pd.concat([data.table(0), data.target()]).stack().dropna()
     assert not any(repr(cell)[:12] in text for cell in cells)
@@ -76,7 +76,7 @@ def test_a_users_regressor_predicts_but_cannot_be_saved(tmp_path):
         (lambda text: "[]", "damaged"),
         (lambda text: text.replace('"coefficients": [', '"coefficients": [1,'), "damaged"),
         (lambda text: text.replace('"origins": [', '"origins": [1,'), "damaged"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 5'), "version 5"),
+        (lambda text: text.replace('"format_version": 1', '"format_version": 6'), "version 6"),
     ],
 )
 def test_a_file_that_cannot_be_used_gets_a_plain_error(tmp_path, damage, says):
@@ -94,11 +94,15 @@ def test_evaluate_counts_only_rows_with_labels():
         fitted.result_.evaluate(TARGET.drop(columns="y"))
 
 
-@pytest.mark.parametrize("version", ["version_1", "version_2", "version_3", "version_4"])
+@pytest.mark.parametrize(
+    "version", ["version_1", "version_2", "version_3", "version_4", "version_5"]
+)
 def test_a_stored_model_still_predicts_the_same(version):
     folder = STORED.with_name(version)
     expected = pd.read_csv(folder / "target.csv")["prediction"]
-    np.testing.assert_allclose(load(folder).predict(folder / "target.csv"), expected, rtol=1e-9)
+    found = load(folder).result_.predict(folder / "target.csv")
+    np.testing.assert_allclose(found, expected, rtol=1e-9)
+    assert "Expected error" in load(folder)._repr_html_()
 
 
 def test_a_stored_update_keeps_its_intervals_and_its_labels():
@@ -106,6 +110,17 @@ def test_a_stored_update_keeps_its_intervals_and_its_labels():
     model, table = load(folder), pd.read_csv(folder / "target.csv")
     np.testing.assert_allclose(model.predict_interval(table), table[["low", "high"]], rtol=1e-9)
     np.testing.assert_allclose(model.update(table[:10]).predict(table), table["again"], rtol=1e-6)
+
+
+def test_a_stored_classifier_keeps_its_classes_and_its_evidence():
+    folder = STORED.with_name("version_5")
+    model, table = load(folder), pd.read_csv(folder / "target.csv")
+    assert list(model.predict(table)) == list(np.where(table.prediction > 0.5, "went", "stayed"))
+    assert model.comparison_.mse.idxmax() == "mean"
+    assert model.importances_.idxmax() == "a"
+    assert model.result_.evaluate(table).mse == pytest.approx(
+        np.average((table.prediction - (table.y == "went")) ** 2, weights=table.sample_weight)
+    )
 
 
 def test_trees_are_stored_without_the_ends_of_their_inputs():

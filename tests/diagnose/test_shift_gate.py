@@ -58,8 +58,6 @@ def test_gate_margin(kept, threshold, held, value):
         (assumptions.overlap, (0.9,), (0.1,)),
         (assumptions.sample_size, (90, 8), (89, 8)),
         (assumptions.conditioning, (10,), (1e6,)),
-        (assumptions.curvature, (0.1, 2), (None,)),
-        (assumptions.curvature, (0.1,), (0.0,)),
     ],
 )
 def test_each_assumption_can_hold_and_fail(check, good, bad):

@@ -72,13 +72,15 @@ def elements(html):
 
 
 def test_the_page_explains_the_choice(fitted):
-    result = changed(fitted.result_, relative_mse=0.8, notes=["Mind the gap."])
+    result = changed(fitted.result_, notes=["Mind the gap."])
     said = text(report_html(result))
     expected = [
         words.recommendation(result.sources, result.label),
-        f"Mean squared error: {words.number(result.expected_mse)}",
-        words.span(*result.mse_interval),
-        "Against pooling 20% lower",
+        f"Expected error {words.number(result.expected_mse**0.5)}",
+        words.span(*np.sqrt(result.mse_interval)),
+        f"sourcewise {words.number(fitted.comparison_.rmse['sourcewise'])}",
+        "won on {won:.0f} of {sources:.0f}".format(**fitted.comparison_.loc["pooled trees"]),
+        f"moved +{words.percent(fitted.importances_['moved'])}",
         "Mind the gap.",
         f"tiny {result.sources.loc['tiny', 'reason']}",
         *(f"{s} {words.percent(w)}" for s, w in words.used(result.sources)["weight"].items()),
@@ -89,7 +91,8 @@ def test_the_page_explains_the_choice(fitted):
 
 
 def test_bars_are_in_proportion_to_the_weights(fitted):
-    bars = [a["width"] for tag, a in elements(report_html(fitted.result_)) if tag == "rect"]
+    plot = section(report_html(fitted.result_), "What the model is trained on")
+    bars = [a["width"] for tag, a in elements(plot) if tag == "rect"]
     weights = words.used(fitted.sources_)["weight"].to_numpy()
     assert [float(bar[:-1]) for bar in bars] == pytest.approx(100 * weights / weights[0], abs=0.1)
 
@@ -119,7 +122,8 @@ def test_a_date_is_shown_as_a_date():
 
 
 def test_no_more_is_claimed_than_is_known(fitted):
-    said = text(report_html(changed(fitted.result_, relative_mse=None, mse_interval=(0, math.inf))))
+    unknown = {"relative_mse": None, "showing": None, "mse_interval": (0, math.inf)}
+    said = text(report_html(changed(fitted.result_, **unknown)))
     assert "Against pooling Not measured" in said
     assert "from 0, with no upper limit" in said
 
@@ -177,7 +181,7 @@ def test_in_a_browser_nothing_overflows_at_phone_or_desktop_width(fitted, huge, 
     measure = """onload = () => document.body.textContent = JSON.stringify(
         Array.from(document.querySelectorAll("iframe"), ({contentDocument: page}) => [
             page.documentElement.scrollWidth - page.documentElement.clientWidth,
-            page.querySelector("rect").getBoundingClientRect().width]))"""
+            page.querySelector("svg").getBoundingClientRect().width]))"""
     (tmp_path / "frames.html").write_text(f"{''.join(frames)}<script>{measure}</script>", "utf-8")
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
     flags += ["--disable-background-networking", "--disable-component-update", "--dump-dom"]

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sourcewise.report.folder import predictions_csv
+from sourcewise.report.predictions import predictions_csv
 from sourcewise.report.sheets import sources_csv
 
 

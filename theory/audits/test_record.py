@@ -16,9 +16,9 @@ def held(tables, method):
 
 @audit(2, tables=pools)
 def test_curvature_is_claimed_only_where_proved(tables):
-    """Both methods record all five assumptions, and `paper` never claims the linear rate."""
+    """Both methods record the assumptions that can fail, and `paper` never claims the rate."""
     records = {method: held(tables, method) for method in METHODS}
-    names = {"overlap", "effective sample size", "conditioning", "curvature", "gate margin"}
+    names = {"overlap", "effective sample size", "conditioning", "gate margin"}
     assert all(names <= record.keys() for record in records.values())
     assert not records["paper"]["curvature"]
 

@@ -19,6 +19,8 @@ class Backtest:
     families: Index
     """Of each stand-in."""
     importance: Array
+    weights: Array | float = 1.0
+    """The user's for each row, with a mean of 1 in each stand-in."""
 
     @cached_property
     def rows(self) -> Index:
@@ -32,10 +34,15 @@ class Backtest:
     @cached_property
     def products(self) -> Array:
         """For each stand-in, the mean products of the fits' errors: blend a has risk aᵀ·this·a."""
-        errors = np.split(self.predictions - self.y[:, None], self.rows.cumsum()[:-1])
-        products = np.array([part.T @ part / len(part) for part in errors])
+        errors = (self.predictions.T - self.y) * np.sqrt(self.weights)
+        parts = np.split(errors.T, self.rows.cumsum()[:-1])
+        products = np.array([part.T @ part / len(part) for part in parts])
         return products + self.resolution * np.eye(len(self.names))
+
+    def squares(self, predictions: Array) -> Array:
+        """Each row's weighted squared error."""
+        return self.weights * (predictions - self.y) ** 2
 
     def risks(self, predictions: Array) -> Array:
         """Each stand-in's MSE."""
-        return np.bincount(self.stand_in, (predictions - self.y) ** 2) / self.rows + self.resolution
+        return np.bincount(self.stand_in, self.squares(predictions)) / self.rows + self.resolution

@@ -5,19 +5,26 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import fdtri
 
+from sourcewise.auto.columns import FEW_BLANKS
 from sourcewise.auto.interval import LEVEL
 from sourcewise.auto.panel import Panel
 from sourcewise.auto.splits import Splits
 from sourcewise.core.moments import Array, Index
 from sourcewise.core.rows import MARK, Rows
 
+MORE = 1.5
+"""How many times as often as the sources' the target's cells must be blank, to be news to trees."""
 
-def blanked(panel: Panel, splits: Splits, seed: int) -> Panel:
-    """Each row takes the blanks of a random target row, as often as matches the target."""
+
+def blanked(panel: Panel, splits: Splits, seed: int) -> tuple[Panel, bool]:
+    """Each row takes the blanks of a random target row, as often as matches the target.
+
+    Also says whether they are enough to teach the trees anything.
+    """
     cells, target = panel.cells, panel.target
-    wanted = np.vstack([np.isnan(target.numbers), target.codes < 0])
+    wanted = target.blank
     if not wanted.any():
-        return panel
+        return panel, False
     share = wanted.mean(axis=1)
     own = np.append(np.isnan(cells.numbers).mean(axis=1), unseen_shares(panel, splits))
     chance = (share - own) / (share * (1 - own)).clip(1e-9)
@@ -27,7 +34,8 @@ def blanked(panel: Panel, splits: Splits, seed: int) -> Panel:
     hidden = wanted[:, drawn] & (rng.random(len(cells)) < chance[:, None])
     numbers = np.where(hidden[: len(cells.numbers)], np.nan, cells.numbers)
     codes = np.where(hidden[len(cells.numbers) :], -1, cells.codes)
-    return replace(panel, cells=replace(cells, numbers=numbers, codes=codes))
+    teach = bool(((chance > 0) & (share > MORE * own + FEW_BLANKS)).any())
+    return replace(panel, cells=replace(cells, numbers=numbers, codes=codes)), teach
 
 
 def unseen_shares(panel: Panel, splits: Splits) -> Array:

@@ -1,5 +1,6 @@
 """Rows as the learners see them: standardised numbers, and a code for each level."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from sourcewise.core.moments import Array, Index
+from sourcewise.core.moments import Array, Index, Mask
 from sourcewise.core.rows import Rows
 
 
@@ -58,6 +59,22 @@ class Layout(BaseModel):
     def many(self) -> list[int]:
         return [j for j, category in enumerate(self.categories) if category.many]
 
+    @property
+    def keys(self) -> list[str]:
+        """Of the numbers, and then of the categories."""
+        return [number.key for number in self.numbers] + [each.key for each in self.categories]
+
+    @property
+    def linear_keys(self) -> list[str]:
+        """The column behind each feature of `Cells.linear_design`."""
+        design = [
+            *(number.key for number in self.numbers),
+            *(number.key for number in self.numbers if number.gaps),
+            *(each.key for each in self.categories if not each.many for _ in each.levels),
+        ]
+        skewed = [number.key for number in self.numbers if number.skewed]
+        return [*(design or [""]), *skewed, *(self.categories[j].key for j in self.many)]
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -72,6 +89,11 @@ class Cells:
 
     def __getitem__(self, rows: Index | slice) -> "Cells":
         return replace(self, numbers=_take(self.numbers, rows), codes=_take(self.codes, rows))
+
+    @property
+    def blank(self) -> Mask:
+        """A line for each number, and then for each category."""
+        return np.vstack([np.isnan(self.numbers), self.codes < 0])
 
     @cached_property
     def scored(self) -> "Cells":
@@ -104,7 +126,7 @@ class Cells:
         extra = [*skewed, *effects]
         return np.vstack([self.design().T, *extra]).T if extra else self.design()
 
-    def drift(self, of_groups: list[float]) -> Array | float:
+    def drift(self, of_groups: Sequence[float]) -> Array | float:
         """Each row's group's entry, or 0 if there is none."""
         return np.append(of_groups, 0)[self.codes[self.layout.group]] if of_groups else 0.0
 

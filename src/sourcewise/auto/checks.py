@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from sourcewise.auto.errors.ranks import LEVEL, guaranteed, shortfall
-from sourcewise.auto.learners.candidates import STABILITY_WEIGHT
 from sourcewise.auto.likeness import distances
 from sourcewise.auto.parts import Parts
 from sourcewise.auto.splits import ENOUGH_STAND_INS, Splits
@@ -37,21 +36,11 @@ def checks(
         ),
         assumptions.sample_size(ess, len(covariance)),
         assumptions.conditioning(condition_number(covariance, 1 / ess)),
-        assumptions.curvature(2 * STABILITY_WEIGHT * float(parts.worth.mean() / parts.worth.max())),
-        own_history(splits) if grouped else enough_sources(splits.independent),
-        *([] if grouped else [row_intervals(splits.independent)]),
+        *(check(splits.independent) for check in (enough_sources, row_intervals) if not grouped),
         like_the_sources(splits, parts),
         reach,
-        no_wild_labels(tail_share((trained.held_out - backtest.y) ** 2 + backtest.resolution)),
+        no_wild_labels(tail_share(backtest.squares(trained.held_out) + backtest.resolution)),
     ]
-
-
-def own_history(splits: Splits) -> Assumption:
-    rows = "held-out rows" if splits.time is None else "latest rows"
-    detail = (
-        f"The target's groups are among the sources, whose {rows} were backtested in its place."
-    )
-    return Assumption(name="enough sources", held=True, value=None, detail=detail)
 
 
 def enough_sources(families: int) -> Assumption:

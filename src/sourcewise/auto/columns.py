@@ -11,6 +11,8 @@ from sourcewise.core.rows import Rows, Text
 RANKS = np.array([0.002, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.998])
 """Of the knots: about evenly spaced in normal scores."""
 SAMPLED_ROWS = 4_096
+FEW_BLANKS = 0.02
+"""The share of the target's cells that may be blank without a model being fitted to that."""
 STRAIGHT = 0.9
 """The correlation between knots and scores below which a number counts as skewed."""
 
@@ -40,7 +42,7 @@ def _number(key: str, line: Array, step: int, target: Array) -> Number:
     filled = line[~np.isnan(line)] if np.isnan(line.sum()) else line
     if not len(filled):
         return Number(key=key, centre=0, scale=1)
-    gaps = len(line) - len(filled) >= MIN_CELLS or bool(np.isnan(target).any())
+    gaps = len(line) - len(filled) >= MIN_CELLS or bool(np.isnan(target).mean() > FEW_BLANKS)
     ordered, target = np.sort(filled[::step]), target[~np.isnan(target)]
     centre = ordered[len(ordered) // 4 : len(ordered) - len(ordered) // 4].mean()
     scale = filled.std() if np.ptp(filled) else 1.0

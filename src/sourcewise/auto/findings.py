@@ -8,9 +8,10 @@ import pandas as pd
 from sourcewise.auto import interval
 from sourcewise.auto.blanks import unseen_margin
 from sourcewise.auto.checks import checks
+from sourcewise.auto.comparison import showing
 from sourcewise.auto.errors.learn import learn
 from sourcewise.auto.gate.screen import Screening
-from sourcewise.auto.learners.lessons import FOLD_ROWS
+from sourcewise.auto.learners.course import FOLD_ROWS
 from sourcewise.auto.model import Linear
 from sourcewise.auto.panel import Panel
 from sourcewise.auto.parts import Parts
@@ -77,6 +78,7 @@ def findings(
         dropped=dict.fromkeys(fillers, IS_PLACEHOLDER) | dict.fromkeys(rare, IS_RARE),
         blend=dict(zip(backtest.names, trained.weights.tolist(), strict=True)),
         errors=errors,
+        showing=showing(splits, parts, trained),
     )
 
 
@@ -85,7 +87,7 @@ def expected_error(
 ) -> tuple[float, tuple[float, float]]:
     backtest, rows = trained.backtest, np.concatenate(splits.scored)
     errors, risks = (
-        (trained.held_out - backtest.y) ** 2 + backtest.resolution,
+        backtest.squares(trained.held_out) + backtest.resolution,
         backtest.risks(trained.held_out),
     )
     if panel.grouped and (own := panel.of_rows("own")[rows]).any():
@@ -117,7 +119,7 @@ def source_table(
         reason=np.where(table.kept.to_numpy() & (ess == 0), NOT_NEEDED, table.reason.to_numpy()),
         weight=total(np.arange(len(places)), trained.shares / trained.shares.sum()),
         ess=ess,
-        backtest_mse=total(scored, (trained.held_out - trained.backtest.y) ** 2)
+        backtest_mse=total(scored, trained.backtest.squares(trained.held_out))
         / np.where(tested, tested, np.nan),
     )
 

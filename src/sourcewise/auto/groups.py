@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def own_history(pool: Pool) -> History:
     for key in [*pool.texts, *pool.numbers] if families > 1 else []:
         if key.endswith(MARK) or not all(_constant(source.sample, key) for source in pool.sources):
             continue
-        names = [_first(source.sample, key) for source in pool.sources]
+        names = pool.shared.once(("names", key), pool.key, partial(_names, pool, key))
         codes, levels = pool.target.whole.text(key)
         share = np.append(np.isin(levels, names), False)[codes].mean()
         named = all(
@@ -48,6 +49,7 @@ def _constant(rows: Rows, key: str) -> bool:
     return bool((cells == cells[0]).all())
 
 
-def _first(rows: Rows, key: str) -> str:
-    (code,), levels = rows.take(slice(1)).text(key)
-    return (*levels, "")[code]
+def _names(pool: Pool, key: str) -> list[str]:
+    """Each source's one value."""
+    texts = (source.sample.text(key) for source in pool.sources)
+    return [levels[codes[0]] if codes[0] >= 0 else "" for codes, levels in texts]

@@ -5,6 +5,7 @@ from sourcewise.auto.checks import features_in_reach
 from sourcewise.auto.findings import findings
 from sourcewise.auto.gate.screen import Screening
 from sourcewise.auto.groups import History, own_history
+from sourcewise.auto.learners.course import Course
 from sourcewise.auto.panel import gather
 from sourcewise.auto.parts import parts_of
 from sourcewise.auto.placeholders import placeholders
@@ -37,9 +38,11 @@ def fit(
 
     panel = gather(pool, screening.ranked(history.own), unused, history.key, few_rows_do)
     splits = split(panel)
-    panel = blanked(panel, splits, settings.random_state)
+    unhidden, (panel, teach) = panel, blanked(panel, splits, settings.random_state)
+    plain = Course.of(unhidden, splits)
+    courses = Course.of(panel, splits) if teach else plain, plain
     parts = parts_of(panel, splits)
-    trained = train(panel, splits, parts, recipe, settings.random_state)
+    trained = train(panel, splits, parts, courses, recipe, pool.shared, settings.random_state)
 
     reach = features_in_reach(
         [pool.numbers[key] for key in far if key not in fillers],

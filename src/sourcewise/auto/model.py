@@ -8,12 +8,18 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, InstanceOf
 
 from sourcewise.auto.cells import Cells, Layout
+from sourcewise.auto.chances import softened
 from sourcewise.auto.learners.inputs import Inputs, Matrix
 from sourcewise.auto.learners.link import Link
 from sourcewise.core.boosting import lightgbm
 from sourcewise.core.model import Model
 from sourcewise.core.moments import Array
 from sourcewise.core.rows import Rows
+
+THREADED_ROWS = 2_048
+"""For fewer, waking other threads can take longer than predicting does."""
+PARSED = 48
+"""The most sets of trees that are kept ready: those of sixteen models."""
 
 
 class Linear(BaseModel):
@@ -42,7 +48,8 @@ class Boosted(BaseModel):
 
     def predict(self, cells: Cells) -> Array:
         X, start = self.inputs.of(cells)
-        z = start + _booster(self.trees).predict(X) + cells.drift(self.drift)
+        trees = _booster(self.trees).predict(X, num_threads=int(len(X) < THREADED_ROWS))
+        z = start + trees + cells.drift(self.drift)
         return self.weight * self.link.back(z)
 
 
@@ -69,6 +76,8 @@ class Blend(BaseModel):
     members: list[Linear | Boosted | InstanceOf[Custom]]
     lowest: float | None
     highest: float | None
+    softness: float | None = None
+    """For a label of 0 or 1: how gradually a probability nears those."""
 
     @property
     def savable(self) -> bool:
@@ -85,7 +94,12 @@ class Blend(BaseModel):
         return self.of(self.layout.cells(rows))
 
     def of(self, cells: Cells) -> Array:
-        return np.clip(sum(member.predict(cells) for member in self.members), *self.bounds)
+        return self.bounded(np.sum([member.predict(cells) for member in self.members], axis=0))
+
+    def bounded(self, predictions: Array) -> Array:
+        if self.softness is None:
+            return predictions.clip(*self.bounds)
+        return softened(predictions, self.softness)
 
 
 def finite(X: Matrix, layout: Layout) -> Array:
@@ -95,6 +109,6 @@ def finite(X: Matrix, layout: Layout) -> Array:
     return np.hstack([cells.design(), np.nan_to_num(rest).T])
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=PARSED)
 def _booster(trees: str) -> Any:
     return lightgbm().Booster(model_str=trees)

@@ -1,4 +1,4 @@
-"""The rows that the learners work on: those of the kept sources, nearest first."""
+"""The rows that the learners work on: those of the kept sources."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from sourcewise.auto.digits import also_levels
 from sourcewise.core.fingerprints import fingerprints
 from sourcewise.core.limits import POOL_CELLS, TARGET_SAMPLE_ROWS
 from sourcewise.core.moments import Array, Index, Mask
-from sourcewise.core.pool import Pool
+from sourcewise.core.pool import Pool, Source
 from sourcewise.core.rows import Rows
 
 RIDGE_ROWS = 40_000
@@ -27,16 +27,18 @@ REPEATED = 0.05
 
 @dataclass(frozen=True)
 class Panel:
-    """A source's rows lie together, in random order."""
+    """A source's rows lie together, in random order. The target has no say in the sources'."""
 
     cells: Cells
     y: Array
+    weights: Array
+    """The user's, with a mean of 1."""
     source: Index
     codes: NDArray[np.int32]
     """The cells' codes as they were read, before any was hidden to imitate the target."""
     sources: pd.DataFrame
-    """With each one's `family`, the `weight` of its rows, and whether it is `own`: one that is
-    the target's own history or regime, if there are such, and else any."""
+    """With each one's `family`, its `rank` from the nearest, the gate's `weight` for its rows, and
+    whether it is `own`: the target's own history or regime, if there are such, and else any."""
     target: Cells
     """A sample of its rows."""
 
@@ -73,7 +75,10 @@ def gather(
     else:
         most = fair_share(sizes, POOL_CELLS // (len(keys) + len(texts) + 1))
         tables = [source.more(most) for source in sources]
+    ranks = central_first(sources)
+    sources, tables = [sources[k] for k in ranks], [tables[k] for k in ranks]
     source = np.repeat(np.arange(len(tables)), list(map(len, tables)))
+    weights = np.concatenate(list(map(pool.weights_of, tables)))
     rows = Rows.join([table.only(keys, texts) for table in tables])
     del tables  # they can be as large as the panel
     whole = pool.target.whole
@@ -82,12 +87,23 @@ def gather(
     cells, y = layout.cells(rows), rows.y.copy()
     order = np.random.default_rng(0).permutation(len(whole))
     target = layout.cells(whole.take(order[:TARGET_SAMPLE_ROWS]))
-    table = ranked[: len(sources)].assign(
-        family=pd.factorize(np.array([s.family for s in sources]))[0]
+    table = ranked.iloc[ranks].assign(
+        family=pd.factorize(np.array([s.family for s in sources]))[0], rank=ranks
     )
-    panel = Panel(cells, y, source, cells.codes, table, target)
+    panel = Panel(cells, y, weights / weights.mean(), source, cells.codes, table, target)
     overlaps = np.array([source.overlaps for source in sources])
     return without_repeats(panel, overlaps) if overlaps.any() else panel
+
+
+def central_first(sources: list[Source]) -> Index:
+    """An order in which neither names, labels nor the target play a part.
+
+    Targets can then share their folds, and each fold gets usual sources and odd ones alike.
+    """
+    means = np.array([source.moments.mean[:-1] for source in sources])
+    remoteness = ((means - np.median(means, axis=0)) ** 2).sum(axis=1)
+    remoteness = np.log1p(remoteness).astype(np.float32)  # or rounding would order equal ones
+    return np.lexsort(([source.name for source in sources], remoteness))
 
 
 def nearest(sizes: Index) -> int:
@@ -103,7 +119,7 @@ def fair_share(sizes: Index, budget: int) -> int:
 
 
 def without_repeats(panel: Panel, overlaps: Mask) -> Panel:
-    """Keep a row that several sources hold in the nearest alone, so that none predicts itself.
+    """Keep a row that several sources hold in the first alone, so that none predicts itself.
 
     If the target repeats the sources' rows too, a stand-in may do likewise, outside its family.
     """
@@ -122,6 +138,7 @@ def without_repeats(panel: Panel, overlaps: Mask) -> Panel:
         panel,
         cells=cells,
         y=panel.y[kept],
+        weights=panel.weights[kept],
         source=source,
         codes=cells.codes,
         sources=panel.sources.iloc[used],

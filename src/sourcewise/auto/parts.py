@@ -18,6 +18,8 @@ class Parts:
     tables: list[Array]
     """Each part's rows, with the label last."""
     moments: Moments
+    weights: list[Array]
+    """The user's, of each part's rows."""
     worth: Array
     """Each part's rows, times their weight."""
     target: Array
@@ -40,11 +42,12 @@ def parts_of(panel: Panel, splits: Splits) -> Parts:
     table[:-1] -= centre[:, None]
     table[:-1] /= scale[:, None]
     tables, target = np.split(table.T, np.cumsum(sizes)[:-1]), (target - centre) / scale
-    moments, weights = Moments.stack(list(map(Moments.of, tables))), panel.of_rows("weight")
-    worth = np.array([weights[part].sum() for part in splits.parts])
+    weights, trust = [panel.weights[part] for part in splits.parts], panel.of_rows("weight")
+    moments = Moments.stack(list(map(Moments.of, tables, weights)))
+    worth = np.array([trust[part] @ panel.weights[part] for part in splits.parts])
     slopes, _ = ridge(moments.within(worth / worth.sum()), 1 / worth.sum())
     gram = likeness(moments, Moments.of(target), moments.mix(worth / worth.sum()), leading(slopes))
-    return Parts(tables, moments, worth, target, centre, scale, effects, slopes, gram)
+    return Parts(tables, moments, weights, worth, target, centre, scale, effects, slopes, gram)
 
 
 def held_out_effects(panel: Panel, splits: Splits) -> tuple[list[list[float]], Array]:
@@ -52,11 +55,11 @@ def held_out_effects(panel: Panel, splits: Splits) -> tuple[list[list[float]], A
     cells, y = panel.cells, panel.y
     if not cells.layout.many:
         return [], np.empty((0, len(y)))
-    _, lines = Additive.fit(cells, panel.codes, y, panel.source, splits.strangers)
+    _, lines = Additive.fit(cells, panel.codes, y, panel.weights, panel.source, splits.strangers)
     effects, left = [], y - lines[0]
     for line, j in zip(lines[1:], cells.layout.many, strict=True):
         codes, levels = panel.codes[j], len(cells.layout.categories[j].levels)
-        weights = splits.recency(slice(None)) ** (j == cells.layout.group)
+        weights = panel.weights * splits.recency(slice(None)) ** (j == cells.layout.group)
         effects.append(level_effects(codes, levels, left, weights).tolist())
         rest = left - line
         for train, held in splits.folds if splits.time is not None else []:

@@ -28,8 +28,33 @@ RECENT = 10.0
 
 
 @dataclass(frozen=True)
-class Splits:
-    """The panel cut into parts, for learners that work on moments, and into folds for the rest."""
+class Folds:
+    """How the panel is split for the flexible learners."""
+
+    folds: list[tuple[Index, Index]]
+    """(training rows, held-out rows). Every row of a stand-in is held out once."""
+    units: Index
+    """For each row, what is held out whole: its family, or its slice."""
+    time: Array | None
+    """The column in which the target is later, if it is."""
+    sliced: bool
+
+    @property
+    def strangers(self) -> Index:
+        """Rows that differ in this are to each other as the target's are to the sources'."""
+        return np.arange(len(self.units)) if self.sliced else self.units
+
+    def recency(self, rows: Index | slice) -> Array:
+        """Weights that favour the latest of these rows, where they foretell a later target."""
+        if self.time is None or not self.sliced:
+            return np.ones(len(self.units))[rows]
+        time = self.time[rows]
+        return np.exp(RECENT * (time - time.max()) / (np.ptp(time) or 1.0))
+
+
+@dataclass(frozen=True)
+class Splits(Folds):
+    """The folds, and the panel cut into parts for the learners that work on moments."""
 
     parts: list[Index]
     """Rows of a source, or of its early or late days, or a slice where no source can stand in."""
@@ -37,17 +62,10 @@ class Splits:
     """The parts that play the target."""
     allowed: Mask
     """The parts that may be trained on: a row for each stand-in, then one for the target."""
-    folds: list[tuple[Index, Index]]
-    """(training rows, held-out rows). Every row of a stand-in is held out once."""
-    units: Index
-    """For each row, what is held out whole: its family, or its slice."""
     importance: Array
     """Of each stand-in."""
     later: str | None
-    """The key of the column in which the target is later, if it is."""
-    time: Array | None
-    """That column."""
-    sliced: bool
+    """The key of `time`."""
 
     @property
     def scored(self) -> list[Index]:
@@ -63,18 +81,6 @@ class Splits:
     def independent(self) -> int:
         """How many independent sources play the target."""
         return 1 if self.sliced else len(set(self.families))
-
-    @property
-    def strangers(self) -> Index:
-        """Rows that differ in this are to each other as the target's are to the sources'."""
-        return np.arange(len(self.units)) if self.sliced else self.units
-
-    def recency(self, rows: Index | slice) -> Array:
-        """Weights that favour the latest of these rows, where they foretell a later target."""
-        if self.time is None or not self.sliced:
-            return np.ones(len(self.units))[rows]
-        time = self.time[rows]
-        return np.exp(RECENT * (time - time.max()) / (np.ptp(time) or 1.0))
 
 
 def split(panel: Panel) -> Splits:
@@ -109,9 +115,9 @@ def _split(panel: Panel, later: str | None, time: Array | None) -> Splits | None
     dealt = (panel.source if by_group else np.cumsum(tested)) % SLICES
     units = np.where(tested, dealt, SLICES + family) if sliced else family
     if sliced:
-        tables = np.where(own, np.where(tested, dealt, SLICES), SLICES + 1 + panel.source)
+        tables = np.where(own, np.where(tested, dealt, SLICES), SLICES + 1 + panel.of_rows("rank"))
     else:
-        tables = 2 * panel.source + ~late
+        tables = 2 * panel.of_rows("rank") + ~late
     parts, count = _parts(tables), units.max() + 1
 
     def trainable(held: Index, rows: Index | slice) -> Mask:
@@ -125,7 +131,8 @@ def _split(panel: Panel, later: str | None, time: Array | None) -> Splits | None
     candidates = np.flatnonzero(tested[ends])
     sizes = np.array([len(parts[j]) for j in candidates])
     nearness = 1 if sliced else 1 / np.sqrt(1 + np.arange(len(sizes)))
-    importance = nearness * sizes / (sizes + HALF_RELIABLE_ROWS)
+    weights = np.array([panel.weights[parts[j]].mean() for j in candidates])
+    importance = nearness * weights * sizes / (sizes + HALF_RELIABLE_ROWS)
     chosen = np.sort(np.argsort(-importance, kind="stable")[:MOST_STAND_INS])
     allowed = np.array([*(trainable(parts[j], ends) for j in candidates[chosen]), ends >= 0])
     held_out = _folds(np.flatnonzero(tested), units, time, sliced)
@@ -133,7 +140,7 @@ def _split(panel: Panel, later: str | None, time: Array | None) -> Splits | None
     if not (len(chosen) and allowed.any(axis=1).all() and all(len(train) for train, _ in folds)):
         return None
     return Splits(
-        parts, candidates[chosen], allowed, folds, units, importance[chosen], later, time, sliced
+        folds, units, time, sliced, parts, candidates[chosen], allowed, importance[chosen], later
     )
 
 

@@ -12,7 +12,9 @@ import numpy as np
 from sourcewise.auto.backtest import Backtest
 from sourcewise.auto.blend import SPREAD, SPREAD_IN_TIME, nested
 from sourcewise.auto.bounds import label_bounds
-from sourcewise.auto.learners import ridge
+from sourcewise.auto.chances import best_softness, is_binary
+from sourcewise.auto.learners import flexible, ridge, rival
+from sourcewise.auto.learners.course import Course
 from sourcewise.auto.learners.learner import Learnt
 from sourcewise.auto.model import Blend
 from sourcewise.auto.panel import Panel
@@ -20,6 +22,7 @@ from sourcewise.auto.parts import Parts
 from sourcewise.auto.recipe import Recipe
 from sourcewise.auto.splits import Splits
 from sourcewise.core.moments import Array
+from sourcewise.core.shared import Shared
 
 RIDGE_PRIOR = 0.4
 """The weight that the ridge fits start with together, beside 1 for any other learner."""
@@ -37,29 +40,62 @@ class Trained:
     """The blend's predictions of the backtest's rows, nested so that they do not flatter it."""
     shares: Array
     """Of the panel's sources in the training weight."""
+    rises: Array
+    """Of the held-out MSE when each column is shuffled, averaged over the fits by their weights."""
+    rival: Array | None
+    """The pooled trees' predictions of the backtest's rows. Ridge alone is spared their time."""
 
 
-def train(panel: Panel, splits: Splits, parts: Parts, recipe: Recipe, seed: int) -> Trained:
-    linear = partial(ridge.learn, panel, splits, parts, recipe.candidates)
-    learnt = at_once(
-        [linear, *(partial(learner, panel, splits, seed) for learner in recipe.flexible)]
-    )
+def train(
+    panel: Panel,
+    splits: Splits,
+    parts: Parts,
+    courses: tuple[Course, Course],
+    recipe: Recipe,
+    shared: Shared,
+    seed: int,
+) -> Trained:
+    """Of the `courses`, the first is for the flexible learners, and the second for their rival."""
+    (course, plain), scored = courses, np.concatenate(splits.scored)
+    tasks: list[Callable[[], Any]] = [partial(ridge.learn, panel, splits, parts, recipe.candidates)]
+    if recipe.flexible:
+        ours = shared.about(course, seed)
+        theirs = ours if plain is course else shared.about(plain, seed)
+        tasks += [
+            partial(flexible.learn, f, course, panel, scored, ours, seed) for f in recipe.flexible
+        ]
+        tasks.append(partial(rival.predictions, plain, panel.cells, scored, theirs, seed))
+    learnt = at_once(tasks)
+    pooled = learnt.pop() if recipe.flexible else None
     backtest, prior, weights = blended(learnt, panel, splits, recipe)
     if panel.large:
-        flexible = weights[len(learnt[0].names) :]
-        worthwhile = flexible >= min(WORTH_TRAINING, flexible.max(initial=0))
+        rest = weights[len(learnt[0].names) :]
+        worthwhile = rest >= min(WORTH_TRAINING, rest.max(initial=0))
         learnt = [learnt[0], *compress(learnt[1:], worthwhile)]
         backtest, prior, weights = blended(learnt, panel, splits, recipe)
 
     own = np.split(weights, np.cumsum([len(each.names) for each in learnt])[:-1])
-    finishes = [partial(each.finish, a) for each, a in zip(learnt, own, strict=True) if a.any()]
-    members = [finish() for finish in finishes] if panel.large else at_once(finishes)
+    finishes = [partial(finished, each, a) for each, a in zip(learnt, own, strict=True) if a.any()]
+    done = [finish() for finish in finishes] if panel.large else at_once(finishes)
+    members, rises = zip(*done, strict=True)
     lowest, highest = label_bounds(panel.y)
-    model = Blend(layout=panel.cells.layout, members=members, lowest=lowest, highest=highest)
-    held_out = np.clip(nested(backtest, prior, spread_for(splits), recipe.combine), lowest, highest)
-    return Trained(
-        model, backtest, weights, held_out, weights @ np.vstack([each.shares for each in learnt])
+    sums = nested(backtest, prior, spread_for(splits), recipe.combine)
+    softness = best_softness(sums, backtest.y, backtest.weights) if is_binary(panel.y) else None
+    model = Blend(
+        layout=panel.cells.layout,
+        members=list(members),
+        lowest=lowest,
+        highest=highest,
+        softness=softness,
     )
+    held_out = model.bounded(sums)
+    shares = weights @ np.vstack([each.shares for each in learnt])
+    return Trained(model, backtest, weights, held_out, shares, np.sum(rises, axis=0), pooled)
+
+
+def finished(learnt: Learnt, weights: Array) -> tuple[Any, Array]:
+    """Its member of the blend, and its part of the rises."""
+    return learnt.finish(weights), weights @ learnt.rises()
 
 
 def blended(
@@ -74,6 +110,7 @@ def blended(
         stand_in=np.repeat(np.arange(len(scored)), list(map(len, scored))),
         families=splits.families,
         importance=splits.importance,
+        weights=np.concatenate([panel.weights[own] / panel.weights[own].mean() for own in scored]),
     )
     prior = np.concatenate([RIDGE_PRIOR * learnt[0].prior, *(each.prior for each in learnt[1:])])
     prior /= prior.sum()

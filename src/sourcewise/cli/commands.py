@@ -1,6 +1,7 @@
 """The commands. Their docstrings are their help."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,8 @@ def select(
     model: options.Model = "auto",
     trust: options.Trust = None,
     group: options.Group = None,
+    weight: options.Weight = None,
+    keep: options.Keep = None,
     features: options.Features = None,
     ignore: options.Ignore = None,
     categorical: options.Categorical = None,
@@ -45,26 +48,32 @@ def select(
     Examples:
       sourcewise select archive/ --target new.csv --label price --out result
       sourcewise select sales.xlsx --group city --target new.csv --label price --out result
+      sourcewise select archive/ --target shops/ --keep id --label price --out results
       sourcewise select 'archive/20*.csv' --target new.csv --label price --out result \\
           --model ridge --manifest licences.csv --allow-license CC-BY-4.0,CC0-1.0
     """
-    from sourcewise import select as select_sources
-    from sourcewise.cli import terminal
+    from sourcewise import api
+    from sourcewise.cli import targets
     from sourcewise.cli.progress import progress_bar
-    from sourcewise.report import result_files
-    from sourcewise.report.folder import check_folder, write_result
+    from sourcewise.report.folder import check_folder
+    from sourcewise.report.predictions import kept_columns
 
     paper = {k: v for k, v in {"ratio": ratio, "clip_quantile": clip}.items() if v is not None}
     if paper and method != "paper":
         raise InputError("--ratio and --clip are settings of --method paper. Add it, or drop them.")
-    check_folder(out, inputs=filter(None, [target, manifest]))
+    folders, asked = targets.found(target, out), options.names(features)
+    kept = partial(kept_columns, names=options.names(keep) or (), label=label, features=asked or ())
+    inputs = list(filter(None, [*(each.location for each in folders.values()), manifest]))
+    for folder in folders:
+        check_folder(folder, inputs)
     with progress_bar() as progress:
-        fitted = select_sources(
+        select_for = api.selector(
             sources,
-            target,
             label,
+            len(folders),
             group=group,
-            features=options.names(features),
+            weight=weight,
+            features=asked,
             ignore=options.names(ignore) or (),
             categorical=options.names(categorical),
             missing=options.cells(missing),
@@ -80,12 +89,14 @@ def select(
             resume=resume,
             progress=progress,
         )
-        write_result(out, result_files(fitted.result_, fitted.forecast_))
-    result = fitted.result_
-    emit(terminal.selection_json(result) if json else terminal.selection(result, out))
+        run = targets.one if out in folders else targets.several
+        text, failure = run(select_for, folders, out, kept, json)
+    emit(text)
+    if failure:
+        raise InputError(failure)
 
 
-def predict(folder: options.Folder, file: options.Table) -> None:
+def predict(folder: options.Folder, file: options.Table, keep: options.Keep = None) -> None:
     """Predict a table with a saved model, as CSV on standard output.
 
     low and high are the ends of a 90% interval for each row's label.
@@ -94,10 +105,12 @@ def predict(folder: options.Folder, file: options.Table) -> None:
     Example:
       sourcewise predict result more.csv > predicted.csv
     """
-    from sourcewise.report.folder import predictions_csv
+    from sourcewise.report.predictions import kept_columns, predictions_csv
 
-    forecast = _load(folder).forecast(file)
-    emit(predictions_csv(forecast.values))
+    result = _load(folder)
+    forecast = result.forecast(file)
+    kept = kept_columns(file, options.names(keep) or (), result.label, result.encoding.columns)
+    emit(predictions_csv(forecast.values, kept))
     for note in forecast.notes:
         typer.echo(printable(note), err=True)
 
@@ -144,7 +157,7 @@ def update(
 def evaluate(folder: options.Folder, file: options.Table, json: options.Json = False) -> None:
     """Measure a saved model's real error, once labels are known.
 
-    Says whether the 90% interval held.
+    Says whether the 90% interval held, and whether the model beat the sources' mean.
 
     \b
     Example:
@@ -152,8 +165,9 @@ def evaluate(folder: options.Folder, file: options.Table, json: options.Json = F
     """
     from sourcewise.cli import terminal
 
-    evaluation = _load(folder).evaluate(file)
-    emit(terminal.to_json(asdict(evaluation)) if json else terminal.evaluation(evaluation))
+    result = _load(folder)
+    measured = result.evaluate(file)
+    emit(terminal.to_json(asdict(measured)) if json else terminal.evaluation(result, measured))
 
 
 def index(

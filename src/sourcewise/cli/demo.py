@@ -43,13 +43,13 @@ def run(out: Path | None, seed: int) -> None:
     emit(terminal.selection(fitted.result_, out and out / "result"))
     if not out:
         emit("\nAdd --out DIR to keep the tables and see the report.\n")
-    emit("\nNow the new town's rents are revealed.\n" + terminal.evaluation(measured))
+    emit(
+        "\nNow the new town's rents are revealed.\n" + terminal.evaluation(fitted.result_, measured)
+    )
     for name, tables in {"only the sound towns": sound, "every town": sources}.items():
-        pooled = pooled_mse(tables, target)
-        verdict = words.comparison(measured.mse / pooled)
-        emit(
-            f"Ridge on {name}, pooled, has MSE {words.number(pooled)}; sourcewise's is {verdict}.\n"
-        )
+        pooled = pooled_mse(tables, target) ** 0.5
+        verdict = words.comparison(measured.mse**0.5 / pooled)
+        emit(f"Ridge on {name}, pooled, has RMSE {words.number(pooled)}: ours is {verdict}.\n")
 
 
 def generate(seed: int) -> tuple[dict[str, pd.DataFrame], pd.DataFrame]:

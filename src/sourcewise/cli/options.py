@@ -20,9 +20,16 @@ Labelled = Annotated[
 ]
 
 Target = Annotated[
-    str, Option(metavar="FILE", help="The table to predict. Its labels, if any, are never read.")
+    list[str],
+    Option(
+        metavar="FILE",
+        help="The table to predict. Its labels, if any, are never read. For several, repeat this "
+        "or give a folder.",
+    ),
 ]
-Label = Annotated[str, Option(metavar="COLUMN", help="The column of numbers to predict.")]
+Label = Annotated[
+    str, Option(metavar="COLUMN", help="The column to predict: numbers, or two classes.")
+]
 Out = Annotated[
     Path, Option(metavar="DIR", help="Where to write. Your own files there are never replaced.")
 ]
@@ -46,6 +53,13 @@ Trust = Annotated[
 ]
 Group = Annotated[
     str | None, Option(metavar="COLUMN", help="Split one table into sources by this column.")
+]
+Weight = Annotated[
+    str | None, Option(metavar="COLUMN", help="This column says how much each source row counts.")
+]
+Keep = Annotated[
+    list[str] | None,
+    Option(metavar="A,B", help="Copy these columns, such as an id, in front of the predictions."),
 ]
 Features = Annotated[
     list[str] | None,

@@ -1,6 +1,6 @@
 """What the commands print. It is plain text: nothing in a name is read as markup."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,49 +9,59 @@ from rich.cells import cell_len, set_cell_size
 
 from sourcewise.cli.failures import printable
 from sourcewise.core.errors import not_read
-from sourcewise.report import words
+from sourcewise.report import verdict, words
+from sourcewise.run import views
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sourcewise.run.records import Evaluation
+    from sourcewise.run.evaluation import Evaluation
     from sourcewise.run.result import Result
     from sourcewise.sketch.catalog.indexing import Indexed
 
-RANKED, REASONS = 8, 5
+RANKED, REASONS = 5, 5
 """How many lines the terminal gives to the sources used, and to those left out."""
+LEAST_RISE = 0.005
+"""Of the MSE, for a column to be named."""
 
 
 def selection(result: "Result", folder: Path | None) -> str:
-    sources = result.sources
+    sources, headline = result.sources, verdict.headline(result)
     left_out = words.left_out(sources)["reason"].to_dict()
+    failed = [a.detail for a in result.assumptions if not (a.held or a.name in verdict.THEORY)]
+    files = "predictions.csv, sources.csv" + ", row_weights.csv" * (result.row_weights is not None)
     return paragraphs(
-        [words.recommendation(sources, result.label)],
+        *([line] for line in headline),
         _ranking(words.used(sources)),
         _reasons("Left out:", left_out, "sources.csv"),
-        _outlook(result),
-        [words.labels_would_gain(result)] if result.errors else [],
-        [f"Note: {note}" for note in result.notes],
-        [f"Wrote {folder / 'report.html'}, with predictions.csv, sources.csv and model.json."]
-        if folder
+        _comparison(result),
+        [verdict.expected(result), *_leading_columns(result)],
+        [verdict.labels_would_gain(result)] if result.errors and len(headline) == 1 else [],
+        [f"Licences that the model rests on: {words.licenses(result.licenses)}."]
+        if result.licenses
         else [],
+        [f"Note: {note}" for note in dict.fromkeys([*result.notes, *failed])],
+        [f"Wrote {folder / 'report.html'}, with {files} and model.json."] if folder else [],
     )
 
 
-def selection_json(result: "Result") -> str:
-    fields = (
-        "label method expected_mse mse_interval relative_mse notes assumptions dropped licenses"
-    )
-    summary = {field: getattr(result, field) for field in fields.split()}
-    sources = result.sources.reset_index().to_dict("records")
-    gain = result.errors and result.errors.rehearsal.gain
-    return to_json({**summary, "model": result.model_name, "labels_gain": gain, "sources": sources})
+def selection_fields(result: "Result") -> dict[str, Any]:
+    """For `--json`."""
+    fields = "label method expected_mse mse_interval relative_mse notes assumptions dropped"
+    return {
+        **{field: getattr(result, field) for field in f"{fields} licenses classes".split()},
+        "model": result.model_name,
+        "labels_gain": result.errors and result.errors.rehearsal.gain,
+        "comparison": views.comparison(result).to_dict("index"),
+        "importances": views.importances(result).to_dict(),
+        "sources": result.sources.reset_index().to_dict("records"),
+    }
 
 
 def update(result: "Result", folder: Path) -> str:
     return paragraphs(
-        words.labels_changed(result),
-        [_expected(result)],
+        verdict.labels_changed(result),
+        [verdict.expected(result)],
         [f"Wrote {folder / 'report.html'}, with sources.csv and model.json."],
     )
 
@@ -61,18 +71,8 @@ def update_json(result: "Result") -> str:
     return to_json(result.updates[-1].model_dump() | outlook)
 
 
-def evaluation(measured: "Evaluation") -> str:
-    verdict = "held" if measured.covered else "did not hold"
-    lines = [
-        f"Real MSE: {words.number(measured.mse)} over {words.count(measured.rows, 'row')} "
-        f"(root mean square {words.number(measured.mse**0.5)}).",
-        f"The 90% interval ({words.span(measured.low, measured.high)}) {verdict}.",
-    ]
-    if not measured.covered:
-        lines[-1] += f" The error is {'above' if measured.mse > measured.high else 'below'} it."
-    if measured.unlabelled:
-        lines.append(f"Left out {words.count(measured.unlabelled, 'row')} without a label.")
-    return paragraphs(lines)
+def evaluation(result: "Result", measured: "Evaluation") -> str:
+    return paragraphs(verdict.real_error(result, measured))
 
 
 def indexing(indexed: "Indexed", catalog: Path) -> str:
@@ -94,20 +94,44 @@ def paragraphs(*blocks: Iterable[str]) -> str:
     return "\n".join(filter(None, texts))
 
 
+def columns(*lines: Sequence[str], words_last: bool = False) -> list[str]:
+    """Side by side: names, then numbers, which are set to the right."""
+    cells = [list(map(printable, line)) for line in lines]
+    widths = [max(map(cell_len, line)) for line in cells]
+    numbers = range(1, len(lines) - words_last)
+    return [
+        "".join(
+            f"  {cell:>{width}}" if at in numbers else f"  {set_cell_size(cell, width)}"
+            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in zip(*cells, strict=True)
+    ]
+
+
+def _comparison(result: "Result") -> list[str]:
+    if not (found := verdict.contenders(result)):
+        return []
+    names, errors, ours = zip(*found, strict=True)
+    errors = verdict.measure(result), *map(words.number, errors)
+    return [verdict.backtest(result), *columns(["", *names], errors, ["", *ours], words_last=True)]
+
+
+def _leading_columns(result: "Result") -> list[str]:
+    rises = views.importances(result)
+    names = rises.index[rises > LEAST_RISE][:REASONS].tolist()
+    return [f"The model relies most on {words.listing(names)}."] if names else []
+
+
 def _ranking(used: "pd.DataFrame") -> list[str]:
     top, rest = used.iloc[:RANKED], used.iloc[RANKED:]
-    names = ["source", *map(printable, top.index)]
+    names = ["source", *map(str, top.index)]
     weights = ["weight", *map(words.percent, top["weight"])]
     rows = ["rows", *(f"{amount:,}" for amount in top["rows"])]
     if len(rest):
         names.append(f"({len(rest):,} more)")
         weights.append(words.percent(rest["weight"].sum()))
         rows.append(f"{rest['rows'].sum():,}")
-    width = max(map(cell_len, names))
-    return [
-        f"  {set_cell_size(name, width)}  {weight:>6}  {amount:>9}"
-        for name, weight, amount in zip(names, weights, rows, strict=True)
-    ]
+    return columns(names, weights, rows)
 
 
 def _reasons(heading: str, reasons: Mapping[Any, str], where: str) -> list[str]:
@@ -115,19 +139,3 @@ def _reasons(heading: str, reasons: Mapping[Any, str], where: str) -> list[str]:
     if len(reasons) > REASONS:
         lines.append(f"  and {len(reasons) - REASONS:,} more: see {where}")
     return [heading, *lines] if lines else []
-
-
-def _expected(result: "Result") -> str:
-    expected, interval = words.number(result.expected_mse), words.span(*result.mse_interval)
-    return f"Expected MSE: {expected} (90% interval: {interval})."
-
-
-def _outlook(result: "Result") -> list[str]:
-    lines = [_expected(result)]
-    if result.relative_mse is not None:
-        lines.append(f"Backtested MSE against pooling: {words.comparison(result.relative_mse)}.")
-    if failed := [assumption.name for assumption in result.assumptions if not assumption.held]:
-        lines.append(f"Assumptions that did not hold: {', '.join(failed)}.")
-    if result.licenses:
-        lines.append(f"Licences that the model rests on: {words.licenses(result.licenses)}.")
-    return lines

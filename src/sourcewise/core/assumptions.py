@@ -38,21 +38,13 @@ def conditioning(condition: float) -> Assumption:
     return Assumption(name="conditioning", held=held, value=condition, detail=f"{detail}.")
 
 
-def curvature(strong_convexity: float | None, smoothness: float | None = None) -> Assumption:
-    """Theorem 4.3's linear rate is claimed only for a proved μ > 0, and descent otherwise."""
-    held = strong_convexity is not None and strong_convexity > 0
-    if strong_convexity is None or not held:
-        detail = (
-            "The mixture objective is not known to be convex: no step raised it, but neither a "
-            "linear rate nor a global minimum is claimed."
-        )
-    else:
-        detail = f"The mixture objective is strongly convex, with μ ≥ {strong_convexity:.3g}"
-        if smoothness is not None:
-            closed = min(strong_convexity / smoothness, 1)
-            detail += f", so each step closes at least {closed:.3g} of the gap to its minimum"
-        detail += "."
-    return Assumption(name="curvature", held=held, value=strong_convexity, detail=detail)
+def curvature() -> Assumption:
+    """Theorem 4.3's linear rate needs a μ > 0, which eq 11 is not known to have."""
+    detail = (
+        "The mixture objective is not known to be convex: no step raised it, but neither a "
+        "linear rate nor a global minimum is claimed."
+    )
+    return Assumption(name="curvature", held=False, value=None, detail=detail)
 
 
 def gate_margin(scores: Array, kept: Mask, threshold: float) -> Assumption:

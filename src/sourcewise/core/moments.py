@@ -28,7 +28,7 @@ class Moments:
         share = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
         mean = share @ rows
         scaled = rows - mean
-        if weights is None:
+        if weights is None or not np.ptp(weights):
             return cls(mean, scaled.T @ scaled / len(rows))
         scaled *= np.sqrt(share)[:, None]
         return cls(mean, scaled.T @ scaled)

@@ -1,6 +1,6 @@
 """What a method sees: the shortlisted sources and the target, in one encoded space."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -8,8 +8,9 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from sourcewise.core.moments import Array, Moments
+from sourcewise.core.moments import Array, Index, Moments
 from sourcewise.core.rows import Rows
+from sourcewise.core.shared import ALONE, Shared
 
 SAMPLE_ROWS = 1024
 """The most rows that a sketch's sample holds."""
@@ -39,6 +40,10 @@ class Source:
     """Up to so many such rows, by a second pass if the sample is not enough."""
     overlaps: bool = False
     """Whether another source repeats some of its rows."""
+    second: Callable[[], Rows] = lambda: NO_ROWS
+    """The rows of `read` as they were read."""
+    places: Callable[[], Index] | None = None
+    """Their positions in the user's table, unless only a catalog still knows it."""
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,17 @@ class Pool:
     """The keys of the numeric columns that hold one value or a blank."""
     many_levels: bool = False
     """Whether a text column has too many levels to be among the features."""
+    weight: str | None = None
+    """The key of the column that has the user's weight for each source row."""
+    shared: Shared = ALONE
+    key: Hashable = None
+    """Is equal in pools whose sources and features are, whatever their targets."""
+
+    def weights_of(self, rows: Rows) -> Array:
+        return np.ones(len(rows)) if self.weight is None else rows.lines([self.weight])[0]
 
     def only(self, chosen: NDArray[np.bool_]) -> "Pool":
-        return replace(self, sources=list(compress(self.sources, chosen)))
+        return replace(self, sources=list(compress(self.sources, chosen)), shared=ALONE)
 
     @cached_property
     def names(self) -> list[str]:

@@ -53,6 +53,8 @@ class Rows:
         """The numbers for `keys`; a column that these rows lack is missing throughout."""
         if tuple(keys) == self.keys:
             return self.numbers[:-1]
+        if len(keys) == 1 and keys[0] in self.keys:
+            return self.numbers[None, self.keys.index(keys[0])].copy()
         places = np.array(positions(self.keys, keys), dtype=np.intp)
         lines = self.numbers[places]
         lines[places < 0] = np.nan

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from sourcewise.core.moments import Array
+from sourcewise.core.showing import Showing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,6 +46,9 @@ class Selection:
     """Each learner's weight, where the method blends several."""
     errors: Any = None
     """The model of the blend's errors, from `auto`."""
+    showing: Showing | None = None
+    row_weights: "pd.Series | None" = None
+    """From `paper`: the final fit's, by source and position."""
 
 
 Step = Callable[..., Any]

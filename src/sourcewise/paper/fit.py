@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
 
 from sourcewise.core import stability
@@ -19,8 +20,22 @@ from sourcewise.paper.residual import fit_residuals
 def read_shuffled(source: Source, random_state: int) -> tuple[Array, Array]:
     """A source's rows in random order, as the folds need them."""
     X, y = source.read()
-    order = np.random.default_rng(random_state).permutation(len(y))
-    return X[order], y[order]
+    return shuffled(X, random_state), shuffled(y, random_state)
+
+
+def shuffled(rows: np.ndarray, random_state: int) -> np.ndarray:
+    return rows[np.random.default_rng(random_state).permutation(len(rows))]
+
+
+def row_weights(sources: list[Source], weights: Array, random_state: int) -> pd.Series | None:
+    """The `weights` of these sources' shuffled rows by source and position, with a mean of 1."""
+    places = [shuffled(source.places(), random_state) for source in sources if source.places]
+    if len(places) < len(sources):
+        return None
+    names = np.repeat(np.array([source.name for source in sources], object), list(map(len, places)))
+    index = pd.MultiIndex.from_arrays([names, np.concatenate(places)], names=["source", "row"])
+    used = pd.Series(weights, index, name="weight")[weights > 0]
+    return (used / used.mean()).sort_index()
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from sourcewise.paper.fit import (
     held_out_errors,
     impartial_weights,
     read_shuffled,
+    row_weights,
 )
 from sourcewise.paper.mix import Mixture, mix
 
@@ -49,6 +50,9 @@ def fit(pool: Pool, diagnosis: Diagnosis, mixture: Mixture, settings: Settings) 
         assumptions=[overlap, *other_assumptions(rows, diagnosis, settings)],
         notes=notes(pool, diagnosis, mixture, overlap),
         iterates=iterates,
+        row_weights=row_weights(
+            [pool.sources[k] for k in mixture.chosen], rows.weights, settings.random_state
+        ),
     )
 
 
@@ -67,7 +71,7 @@ def other_assumptions(
     return [
         assumptions.sample_size(stability.effective_sample_size(rows.weights), len(covariance)),
         assumptions.conditioning(condition),
-        assumptions.curvature(None),
+        assumptions.curvature(),
         assumptions.gate_margin(
             table["gate"].to_numpy(), table["kept"].to_numpy(), diagnosis.threshold
         ),

@@ -12,7 +12,7 @@ from sourcewise.core.settings import Settings
 from sourcewise.paper import bilevel, ratios, simplex
 from sourcewise.paper.diagnose import Diagnosis
 from sourcewise.paper.distances import mmd_gram
-from sourcewise.paper.fit import read_shuffled
+from sourcewise.paper.fit import read_shuffled, shuffled
 from sourcewise.paper.folds import Rows, splits
 from sourcewise.paper.shift import DISTANCE_ROWS
 
@@ -50,6 +50,11 @@ def mix(
     for source in sources:
         X, y = read_shuffled(source, settings.random_state)
         weights.append(ratios.estimate(X, pool.target.X, estimator, paper.clip_quantile).weights)
+        if pool.weight is not None:
+            weights[-1] = weights[-1] * shuffled(
+                pool.weights_of(source.second()), settings.random_state
+            )
+            weights[-1] /= weights[-1].mean()
         moments.append(fold_moments(X, (y - centre) / unit, weights[-1]))
     train, held_out = np.stack(moments, axis=2)
     samples = [source.X[:DISTANCE_ROWS] for source in sources]

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ def job_of(
     trust: Iterable[Hashable] = (),
     label: str = "y",
     schema: Schema | None = None,
+    weights: np.ndarray | None = None,
 ) -> tuple[Job, dict[str, Hashable]]:
     """The job, and each group by the name of its source."""
     source, labels = as_source(X, "X"), np.where(np.isfinite(y), y, np.nan)
@@ -38,16 +40,20 @@ def job_of(
     for group, _ in parts:
         if names.setdefault(str(group), group) is not group:
             raise InputError(f"Two groups are both written '{group}'. Give them one type.")
-    own = read_table(pd.DataFrame({label: labels}, copy=False), label=label, schema=schema)
+    extra = [read_table(pd.DataFrame({label: labels}, copy=False), label=label, schema=schema)]
+    weight = None
+    if weights is not None:
+        weight = "sample_weight"
+        while column_key(weight) in {*features.evidence, column_key(label)}:
+            weight += " weight"
+        extra.append(read_table(pd.DataFrame({weight: weights}, copy=False)))
 
     def split(features: Table) -> list[Source]:
-        table = replace(
-            features,
-            columns=features.columns | own.columns,
-            evidence=features.evidence | own.evidence,
-            meanings=features.meanings | own.meanings,
-        )
-        return [Source(str(group), data=table.take(rows)) for group, rows in parts]
+        table, places = reduce(_beside, extra, features), np.arange(features.rows)
+        return [
+            Source(str(group), data=replace(table.take(rows), places=places[rows]))
+            for group, rows in parts
+        ]
 
     job = Job(
         split(features),
@@ -58,8 +64,19 @@ def job_of(
         may_hold_target=X_target is not None,
         notes=[NO_GROUPS] * (groups is None),
         retyped=lambda schema: split(read_table(source, schema=schema)),
+        may_be_classes=False,
+        weight=weight,
     )
     return job, names
+
+
+def _beside(table: Table, other: Table) -> Table:
+    return replace(
+        table,
+        columns=table.columns | other.columns,
+        evidence=table.evidence | other.evidence,
+        meanings=table.meanings | other.meanings,
+    )
 
 
 def column_names(X: Any) -> list[Hashable] | None:

@@ -10,54 +10,38 @@ from numpy.typing import NDArray
 
 from sourcewise.core.fingerprints import fingerprints
 from sourcewise.core.limits import POOL_CELLS, READ_ROWS
-from sourcewise.core.moments import Array, Moments
+from sourcewise.core.moments import Array, Index, Moments
 from sourcewise.core.pool import Pool, Source, Target
 from sourcewise.core.rows import Rows
+from sourcewise.core.shared import Shared
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.families import families, merged_exports
+from sourcewise.prepare.job import Job
 from sourcewise.prepare.own_rows import OwnRows
-from sourcewise.sketch.scan import Scan
+from sourcewise.sketch.scan import PLACE, Scan
 from sourcewise.sketch.sketch import Sketch, moments
 
 
 def assemble(
-    scans: Sequence[Scan],
-    target: Sketch,
-    own: OwnRows,
-    encoding: Encoding,
-    trusted: Collection[str],
+    scans: Sequence[Scan], target: Sketch, own: OwnRows, encoding: Encoding, job: Job
 ) -> Pool:
     """A merged export of other sources is left out, unless it is trusted."""
-    sketches = [scanned.sketch() for scanned in scans]
-    prints = [_fingerprints(sketch, encoding) for sketch in sketches]
-    rows = np.array([sketch.summary.rows for sketch in sketches])
-    keep = ~merged_exports(prints, rows) | [scanned.name in trusted for scanned in scans]
-    scans, sketches = list(compress(scans, keep)), list(compress(sketches, keep))
-    prints, rows = list(compress(prints, keep)), rows[keep]
-    stack = encoding.standardise(moments([*sketches, target], encoding.terms))
-    family, overlaps = families(prints, rows, stack[:-1])
-    read_rows = min(READ_ROWS, POOL_CELLS // (len(scans) * len(encoding.terms)))
+    shared, terms = job.shared, encoding.terms
+    same = (
+        tuple(scans),
+        repr([terms, encoding.centre, encoding.scale, encoding.columns, encoding.texts]),
+    )
+    encoded = shared.once("sources", same, partial(_sources, scans, encoding, job.trust), most=2)
+    read_rows = min(READ_ROWS, POOL_CELLS // (len(encoded) * len(terms)))
     sources = []
-    for k, (scanned, sketch) in enumerate(zip(scans, sketches, strict=True)):
-        X, y = encoding.transform(sketch.sample), sketch.sample.y.copy()
-        more = partial(_more, scanned, own)
-        read = cache(partial(_encoded, more, encoding, read_rows))
-        sources.append(
-            Source(
-                scanned.name,
-                int(rows[k]),
-                stack[k],
-                X,
-                y,
-                read,
-                scans[family[k]].name,
-                scanned.name in trusted,
-                sketch.sample,
-                more,
-                bool(overlaps[k]),
-            )
-        )
-    of_features = Moments(stack.mean[-1, :-1], stack.covariance[-1, :-1, :-1])
+    for scanned, source in encoded:
+        more = partial(_more, scanned, own, shared)
+        second = cache(partial(more, read_rows))
+        read = cache(partial(_encoded, second, encoding))
+        places = None if scanned.offline else partial(_places, scanned, own, second, read_rows)
+        sources.append(source(read=read, second=second, places=places, more=more))
+    whole = encoding.standardise(moments([target], terms))
+    of_features = Moments(whole.mean[0, :-1], whole.covariance[0, :-1, :-1])
     unlabelled = Target(
         target.summary.rows, of_features, encoding.transform(target.sample), own.target
     )
@@ -69,7 +53,40 @@ def assemble(
         encoding.texts,
         encoding.flags,
         bool(encoding.termless),
+        job.weight_key,
+        shared,
+        same,
     )
+
+
+def _sources(
+    scans: Sequence[Scan], encoding: Encoding, trusted: Collection[str]
+) -> list[tuple[Scan, Callable[..., Source]]]:
+    """Each still takes its second pass, which must leave out the target's own rows."""
+    sketches = [scanned.sketch() for scanned in scans]
+    prints = [_fingerprints(sketch, encoding) for sketch in sketches]
+    rows = np.array([sketch.summary.rows for sketch in sketches])
+    keep = ~merged_exports(prints, rows) | [scanned.name in trusted for scanned in scans]
+    scans, sketches = list(compress(scans, keep)), list(compress(sketches, keep))
+    prints, rows = list(compress(prints, keep)), rows[keep]
+    stack = encoding.standardise(moments(sketches, encoding.terms))
+    family, overlaps = families(prints, rows, stack)
+    sources: list[tuple[Scan, Callable[..., Source]]] = []
+    for k, (scanned, sketch) in enumerate(zip(scans, sketches, strict=True)):
+        source = partial(
+            Source,
+            name=scanned.name,
+            rows=int(rows[k]),
+            moments=stack[k],
+            X=encoding.transform(sketch.sample),
+            y=sketch.sample.y.copy(),
+            family=scans[family[k]].name,
+            trusted=scanned.name in trusted,
+            sample=sketch.sample,
+            overlaps=bool(overlaps[k]),
+        )
+        sources.append((scanned, source))
+    return sources
 
 
 def _fingerprints(sketch: Sketch, encoding: Encoding) -> NDArray[np.uint64]:
@@ -82,11 +99,20 @@ def _fingerprints(sketch: Sketch, encoding: Encoding) -> NDArray[np.uint64]:
     return fingerprints(np.vstack([encoding.terms.design(rows), *hashes]))
 
 
-def _more(scanned: Scan, own: OwnRows, size: int) -> Rows:
-    rows = scanned.rows(size)
+def _more(scanned: Scan, own: OwnRows, shared: Shared, size: int) -> Rows:
+    size = min(size, scanned.summary.rows)
+    rows = shared.once(("rows", scanned.name), (scanned, size), partial(scanned.rows, size), most=1)
     return rows if rows is scanned.sketch().sample else own.among_more(scanned.name, rows)
 
 
-def _encoded(more: Callable[[int], Rows], encoding: Encoding, size: int) -> tuple[Array, Array]:
-    rows = more(size)
+def _places(scanned: Scan, own: OwnRows, second: Callable[[], Rows], size: int) -> Index:
+    if len(second()) == scanned.header.rows:
+        return scanned.shuffled_places()
+    rows = scanned.numbered(size)
+    rows = own.among_more(scanned.name, rows) if len(rows) > len(scanned.sketch().sample) else rows
+    return rows.lines([PLACE])[0].astype(np.intp)
+
+
+def _encoded(second: Callable[[], Rows], encoding: Encoding) -> tuple[Array, Array]:
+    rows = second()
     return encoding.transform(rows), rows.y.copy()

@@ -5,6 +5,7 @@ A label cannot be kept both ways, so there the value must lie far out.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import numpy as np
 from sourcewise.core.limits import MIN_CELLS
 from sourcewise.core.moments import Array, Index, Mask
 from sourcewise.core.rows import Rows
+from sourcewise.core.shared import ALONE, Shared
 from sourcewise.sketch.scan import Scan
 from sourcewise.sketch.summary import aligned_statistics
 from sourcewise.tables.evidence import MEASURED
@@ -41,9 +43,10 @@ class Apart(NamedTuple):
 
 
 def find_codes(
-    scans: Sequence[Scan], target: Rows, keys: Sequence[str], label: str
+    scans: Sequence[Scan], target: Rows, keys: Sequence[str], label: str, shared: Shared = ALONE
 ) -> dict[str, Apart]:
-    tables = [*_witnesses(scans, keys), target.take(slice(None, None, -(-len(target) // ROWS)))]
+    seen = shared.once("witnesses", (*scans, *keys), partial(_witnesses, scans, keys), most=2)
+    tables = [*seen, target.take(slice(None, None, -(-len(target) // ROWS)))]
     table = np.repeat(np.arange(len(tables)), list(map(len, tables)))
     lines = np.hstack([rows.lines(keys) for rows in tables])
     y = np.concatenate([*(rows.y for rows in tables[:-1]), np.full(len(tables[-1]), np.nan)])

@@ -43,7 +43,7 @@ def choose_columns(
             chosen[key] = target.columns[key]
     if not chosen:
         raise no_features(target.origin, ledger.dropped)
-    for key in sorted(names.keys() - offered - {column_key(job.label)}):
+    for key in sorted(names.keys() - offered - {column_key(job.label), job.weight_key}):
         ledger.dropped[names[key]] = "the target does not have it"
     return replace(target, columns=chosen)
 
@@ -105,6 +105,8 @@ def _objection(
 ) -> str:
     """Why a column of the target is no feature, or nothing if it is one."""
     asked = job.features is not None
+    if key == job.weight_key:
+        return "it is the weight"
     if key in map(column_key, job.ignore):
         return "it is ignored on request"
     if job.features is not None and key not in map(column_key, job.features):

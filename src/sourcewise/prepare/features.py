@@ -90,7 +90,9 @@ def screen(
     scans = filter.by_units(filter.by_schema(scans, own.names, ledger), rows, own, ledger)
     written = {key: held for key, held in written_units(scans).items() if key in names}
     units = {key: held[0] for key, held in written.items() if len(held) == 1} | own.units
-    apart = find_codes(scans, rows, [key for key in rows.keys if PART not in key], label)
+    apart = find_codes(
+        scans, rows, [key for key in rows.keys if PART not in key], label, read.job.shared
+    )
     declared = set(map(column_key, settings.missing if isinstance(settings.missing, dict) else ()))
     meanings = {key: read.schema.of(key) for key in sorted(names)}
     for key, meaning in meanings.items():

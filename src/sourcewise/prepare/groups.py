@@ -72,5 +72,6 @@ def _groups(job: Job, table: Source, group: str, prefix: str, schema: Schema) ->
     def allowed(name: str) -> bool:
         return not job.refusal(Source(prefix + name, within=table))
 
-    found = read_groups(table, group, label=job.label, schema=schema, allowed=allowed)
+    read = partial(read_groups, table, group, label=job.label, schema=schema, allowed=allowed)
+    found = job.shared.once(("groups", table.name), (prefix, repr(schema)), read, most=2)
     return [Source(prefix + name, data=part, within=table) for name, part in found.items()]

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sourcewise.tables import Manifest, Schema, Source, license_refusal
+from sourcewise.core.shared import ALONE, Shared
+from sourcewise.tables import Manifest, Schema, Source, column_key, license_refusal
 
 Stage = Literal["license", "filter", "shortlist", "gate", "mix"]
 """Where a source's way ended. One that reached "mix" was offered a weight."""
@@ -33,6 +34,16 @@ class Job:
     """What finding the sources gave the user to know."""
     retyped: Callable[[Schema], Sequence[Source]] | None = None
     """Makes the sources again under a schema, if they are parts of a table that is typed whole."""
+    may_be_classes: bool = True
+    """Whether the label is still to be judged. An estimator's has been made numbers."""
+    weight: str | None = None
+    """The column that says how much each source row counts."""
+    shared: Shared = ALONE
+    """With the other targets of these sources and options."""
+
+    @property
+    def weight_key(self) -> str | None:
+        return None if self.weight is None else column_key(self.weight)
 
     def refusal(self, source: Source) -> str | None:
         """Why the source's licence rules it out, or None if it does not."""

@@ -26,6 +26,7 @@ MOST_COPIES = 3
 """A row that more sources hold, and that the target repeats, is a common one."""
 NEARLY = 0.9
 """The share of their rows in which a table and its copy agree."""
+PROBES = 3
 COMPARED = 64
 """The most sources that are asked how often rows are equal by chance."""
 
@@ -80,22 +81,21 @@ class OwnRows:
         return self._wanted[columns]
 
     @cached_property
-    def _probe(self) -> tuple[str, np.ndarray]:
-        """The number with the most values, and those. It rules out most rows cheaply."""
+    def _probes(self) -> list[tuple[str, np.ndarray]]:
+        """The numbers with the most values, and those. They rule out most rows cheaply."""
         head, keys = (
             self.target.take(slice(256)),
             [k for k in self.target.keys if k in self.columns],
         )
-        key = max(keys, key=lambda key: len(np.unique(head.lines([key]))), default="")
-        return key, np.unique(_cells(self.target, key))
+        keys.sort(key=lambda key: -len(np.unique(head.lines([key]))))
+        return [(key, np.unique(_cells(self.target, key))) for key in keys[:PROBES]]
 
     def _matches(self, rows: Rows, columns: Columns) -> np.ndarray:
-        key, values = self._probe
-        if key in columns:
-            cells = _cells(rows, key)
-            rows = rows.take(
-                np.flatnonzero(values.take(values.searchsorted(cells), mode="clip") == cells)
-            )
+        for key, values in self._probes:
+            if key in columns and len(rows):
+                cells = _cells(rows, key)
+                held = values.take(values.searchsorted(cells), mode="clip") == cells
+                rows = rows.take(np.flatnonzero(held))
         if not (len(rows) and columns):
             return np.zeros(0, bool)
         return np.isin(_prints(rows, columns), self._of_target(columns))

@@ -14,11 +14,11 @@ FULL_SAY = 100
 """The rows from which a table has as much say as any other."""
 
 
-def declared(settings: Settings, group: str | None = None) -> Schema:
-    """What the user has said of the columns."""
+def declared(settings: Settings, group: str | None = None, label: str = "") -> Schema:
+    """What the user has said of the columns. A categorical `label` is for `with_classes`."""
     missing = settings.missing if isinstance(settings.missing, dict) else {"": settings.missing}
     cells = {column_key(name): tuple(values) for name, values in missing.items()}
-    texts = set(map(column_key, filter(None, [*settings.categorical, group])))
+    texts = set(map(column_key, filter(None, [*settings.categorical, group]))) - {column_key(label)}
     columns = {
         key: Meaning("text" if key in texts else "empty", missing=cells.get(key, ()))
         for key in sorted(texts.union(cells) - {""})
@@ -44,7 +44,9 @@ def settle(headers: Sequence[Header], keys: Iterable[str], label: str, given: Sc
         units = [unit for unit in evidence.units if unit and kind == "number"]
         conventions = _agreed(key, read) | _agreed(key, proven)
         unit = units[0] if len(units) == 1 else ""
-        columns[key] = Meaning(kind, conventions, unit, meaning.missing, tuple(codes))
+        columns[key] = Meaning(
+            kind, conventions, unit, meaning.missing, tuple(codes), classes=meaning.classes
+        )
     return Schema(columns, given.missing, True, any(header.utc for header, _ in alike))
 
 
@@ -69,6 +71,8 @@ def misread(header: Header, schema: Schema, keys: Collection[str], offline: bool
 
     def differs(key: str) -> bool:
         own, agreed = header.meanings.get(key), schema.of(key)
+        if agreed.classes != (own.classes if own else ()):
+            return key in header.evidence and not offline
         if own is None or own.kind == "empty":  # In text, NA is a level.
             return not offline and (key in header.unclear or (bool(own) and agreed.kind == "text"))
         if own.kind != agreed.kind:

@@ -1,5 +1,6 @@
 """The steps from a job's tables to its pool."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,6 +17,7 @@ from sourcewise.prepare.features import Features, screen
 from sourcewise.prepare.job import Job, Ledger
 from sourcewise.prepare.own_rows import OwnRows
 from sourcewise.prepare.reading import read_all
+from sourcewise.prepare.weights import weighed
 from sourcewise.sketch.scan import Scan, Sieve
 from sourcewise.sketch.scanner import Scanner
 from sourcewise.sketch.summary import Summary
@@ -60,7 +62,7 @@ def prepare(job: Job, settings: Settings, scanner: Scanner) -> Prepared:
     categories = target.categories(listed) if settings.any_levels else None
     encoding = target.encoding(summaries, categories, ledger)
     ledger.dropped.update(target.unused(encoding))
-    pool = assemble(listed, target.sketch, own, encoding, job.trust)
+    pool = assemble(listed, target.sketch, own, encoding, job)
     merged_exports = {scanned.name for scanned in listed}.difference(pool.names)
     ledger.left_out.update(dict.fromkeys(merged_exports, ("filter", IS_MERGED)))
     blanks = excess_blanks(summaries, target.sketch.summary)
@@ -76,10 +78,8 @@ def _shortlist(
     ledger: Ledger,
 ) -> tuple[list[Scan], dict[str, float]]:
     """The nearest sources, without their codes. A table that has some is ranked by its sample."""
-    names, summaries = [s.name for s in usable], [s.summary for s in usable]
-    for at, scanned in enumerate(usable if decode else ()):
-        if decode and (decoded := decode(sample := scanned.sketch().sample)) is not sample:
-            summaries[at] = Summary.of(decoded)
+    names, codes = [scanned.name for scanned in usable], repr(target.schema.codes)
+    summaries = job.shared.once("summaries", (*usable, codes), partial(_summaries, usable, decode))
     texts = [key for key in target.rows.texts if PART not in key]
     encoding = target.encoding(summaries, texts if settings.any_levels else None, ledger)
     distances = shortlist.summary_distances(summaries, target.sketch.summary, encoding)
@@ -87,6 +87,21 @@ def _shortlist(
     chosen = shortlist.nearest(names, distances, size, [*job.trust, *job.history])
     reason = f"it is not on the shortlist of the {size:,} sources nearest the target"
     ledger.left_out.update({n: ("shortlist", reason) for n in names if n not in chosen})
-    listed = [scanned.loaded() for scanned in usable if scanned.name in chosen]
-    listed = [scanned.through(decode) for scanned in listed] if decode else listed
-    return listed, dict(zip(names, distances.tolist(), strict=True))
+    listed = tuple(scanned for scanned in usable if scanned.name in chosen)
+    load = partial(_loaded, listed, decode, job.weight)
+    loaded = job.shared.once("shortlist", (listed, codes), load, most=2)
+    return loaded, dict(zip(names, distances.tolist(), strict=True))
+
+
+def _summaries(scans: Sequence[Scan], decode: Sieve | None) -> list[Summary]:
+    summaries = [scanned.summary for scanned in scans]
+    for at, scanned in enumerate(scans if decode else ()):
+        if decode and (decoded := decode(sample := scanned.sketch().sample)) is not sample:
+            summaries[at] = Summary.of(decoded)
+    return summaries
+
+
+def _loaded(scans: Sequence[Scan], decode: Sieve | None, weight: str | None) -> list[Scan]:
+    loaded = [scanned.loaded() for scanned in scans]
+    loaded = [scanned.through(decode) for scanned in loaded] if decode else loaded
+    return loaded if weight is None else weighed(loaded, weight)

@@ -13,26 +13,21 @@ from pathlib import Path
 from filelock import FileLock
 
 from sourcewise.core.errors import InputError
-from sourcewise.core.moments import Array
-from sourcewise.tables.receipt import FILES, RECEIPT, digest, is_output
+from sourcewise.tables.receipt import EXTRAS, FILES, RECEIPT, digest, is_output
 
 LOCK, STAGING = ".sourcewise.lock", ".sourcewise-staging"
+ORDER = (*EXTRAS, *FILES)
 
 
-def predictions_csv(values: Array) -> str:
-    """Of `Forecast.values`. Each number has the digits that read back as the same float."""
-    header = ("prediction", "low", "high")[: values.shape[1]]
-    cells = zip(*(map(repr, column) for column in values.T.tolist()), strict=True)
-    return "\n".join([",".join(header), *map(",".join, cells), ""])
-
-
-def check_folder(folder: Path, inputs: Iterable[str | Path] = ()) -> None:
+def check_folder(
+    folder: Path, inputs: Iterable[str | Path] = (), names: Iterable[str] = FILES
+) -> None:
     """Refuse a folder where writing a result would replace an input or a user's file."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
         raise InputError(f"{nearest} is not a folder. Give --out a folder.")
     read = {Path(path).resolve() for path in inputs}
-    for file in (folder / name for name in FILES):
+    for file in (folder / name for name in names):
         if file.resolve() in read:
             raise InputError(f"{file} is an input and would be replaced. Choose another --out.")
         if os.path.lexists(file) and not is_output(file):
@@ -43,15 +38,15 @@ def check_folder(folder: Path, inputs: Iterable[str | Path] = ()) -> None:
 
 
 def write_result(folder: Path, texts: Mapping[str, str]) -> None:
-    """Put these in the place of all of `FILES` or, on any failure, leave the folder as it was."""
+    """Put these in the place of the earlier result or, on any failure, leave all as it was."""
     contents = {
-        name: texts[name].encode(errors="backslashreplace") for name in FILES if name in texts
+        name: texts[name].encode(errors="backslashreplace") for name in ORDER if name in texts
     }
     receipt = json.dumps({name: digest(data) for name, data in contents.items()}, indent=1)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / LOCK):
-            check_folder(folder)
+            check_folder(folder, names=[*FILES, *contents])
             _replace(folder, {RECEIPT: receipt.encode(), **contents})
     except OSError as error:
         raise InputError(
@@ -68,7 +63,8 @@ def _replace(folder: Path, contents: Mapping[str, bytes]) -> None:
     """
     staging = folder / STAGING
     shutil.rmtree(staging, ignore_errors=True)
-    earlier = [name for name in reversed([RECEIPT, *FILES]) if (folder / name).exists()]
+    earlier = [name for name in reversed(ORDER) if is_output(folder / name)]
+    earlier += [RECEIPT] * (folder / RECEIPT).exists()
     moves = [(folder / name, staging / f"{name}.old") for name in earlier]
     moves += [(staging / f"{name}.new", folder / name) for name in contents]
     staging.mkdir()

@@ -4,9 +4,11 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sourcewise.report import words
+from sourcewise.report import verdict, words
+from sourcewise.report.bins import points
 from sourcewise.report.shift import marks
 from sourcewise.run.result import Result
+from sourcewise.run.views import importances
 
 
 def report_html(result: Result) -> str:
@@ -33,5 +35,6 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"number": words.number, "percent": words.percent}
-    environment.globals |= {"words": words, "marks": marks}
+    environment.globals |= {"words": words, "verdict": verdict, "marks": marks}
+    environment.globals |= {"importances": importances, "points": points}
     return environment

@@ -1,4 +1,4 @@
-"""Tables that people open in a spreadsheet: `sources.csv`, and the rows to label."""
+"""Tables that people open in a spreadsheet, such as the sources and the rows to label."""
 
 import csv
 import io
@@ -8,16 +8,24 @@ from typing import Any
 import pandas as pd
 
 from sourcewise.core.moments import Index
+from sourcewise.report.predictions import FORMULA, as_written
 from sourcewise.run.result import Result
 from sourcewise.tables import column_key, read_chunks, read_table
 
-FORMULA = r"^(?![+-][\d.,]*\d(?:[eE][+-]?\d+)?%?$)(?=\s*[=+\-@]|[\t\r])"
-"""The start of text that a spreadsheet would run. A plain signed number is harmless."""
-
 
 def sources_csv(sources: pd.DataFrame) -> str:
+    return sheet(sources.rename_axis("source").reset_index())
+
+
+def row_weights_csv(weights: pd.Series) -> str:
+    """Rows are counted from 1, as in `suggestions_csv`."""
+    table = weights.reset_index()
+    return sheet(table.assign(row=table["row"] + 1))
+
+
+def sheet(table: pd.DataFrame) -> str:
     """Text is quoted, and gets a leading apostrophe if it looks like a formula."""
-    table = sources.rename_axis("source").reset_index()
+    table = table.copy()
     for column in table.select_dtypes(exclude=["number", "bool"]):
         text = table[column].astype(object).fillna("").astype(str).astype(object)
         table[column] = text.str.replace(FORMULA, "'", regex=True)
@@ -41,18 +49,10 @@ def suggestions_csv(result: Result, file: Any, places: Index) -> str:
     header = [number, *(column.name for column in columns), result.label]
     numbers = (each for each in result.encoding.meanings.columns.values() if each.kind == "number")
     commas = any(1 in each.conventions.values() for each in numbers)
-    cells = [
-        [_plain(column.levels[code], commas) if code >= 0 else "" for code in column.values]
-        for column in columns
-    ]
+    cells = [as_written(column, commas) for column in columns]
     rows = zip(map(str, places + 1), *cells, [""] * len(places), strict=True)
     text = io.StringIO()
     csv.writer(
         text, delimiter=";" if commas else ",", lineterminator="\n", quoting=csv.QUOTE_ALL
     ).writerows([re.sub(FORMULA, "'", cell) for cell in row] for row in (header, *rows))
     return text.getvalue()
-
-
-def _plain(cell: str, commas: bool) -> str:
-    """A workbook's number, which the reader spells as 1.5e0, with the model's decimal mark."""
-    return re.sub(r"^(-?\d+)\.(\d+)e0$", r"\1,\2" if commas else r"\1.\2", cell)

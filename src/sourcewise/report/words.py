@@ -6,11 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from sourcewise.run.result import Result
-
 LEADING_SOURCES = 3
-WORTH_LABELLING = 0.95
-"""The most MSE that labels may leave, as a share, to be recommended."""
 DAYS = " (days since 1970)"
 """How the encoding ends the name of a date's feature."""
 
@@ -27,7 +23,7 @@ def number(value: float) -> str:
 def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "<0.1%"
-    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 0.9995 else f"{share:.0%}"
+    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 0.9995 else f"{share:,.0%}"
 
 
 def count(amount: int, noun: str) -> str:
@@ -94,36 +90,7 @@ def comparison(ratio: float) -> str:
     """An error over another one, as in "12% lower"."""
     if abs(ratio - 1) < 0.005:
         return "about the same"
-    return f"{abs(ratio - 1):.0%} {'lower' if ratio < 1 else 'higher'}"
-
-
-def labels_would_gain(result: Result) -> str:
-    """Whether to bother labelling, by the backtest."""
-    rehearsal = result.backtested()[1].rehearsal
-    if not rehearsal.labels:
-        return "The sources are too small to show what labels of the target would gain."
-    tried = f"with {count(rehearsal.labels, 'label')} of its own, a source's MSE was"
-    verdict = "should help" if rehearsal.gain <= WORTH_LABELLING else "would gain little"
-    return (
-        f"Ten labels of the target {verdict}: in the backtest, {tried} "
-        f"{comparison(rehearsal.gain)}."
-    )
-
-
-def labels_changed(result: Result) -> list[str]:
-    """What the latest update did, a sentence each."""
-    update, total = result.updates[-1], sum(each.labels for each in result.updates)
-    lines = [f"The model learnt from {count(update.labels, 'label')} of the target"]
-    lines[0] += f", which makes {total:,} in all." if total > update.labels else "."
-    if update.missed is not None:
-        lines += [
-            f"It had missed those by {number(update.missed)} (root mean square).",
-            f"Its predictions of {result.label} moved {'down' if update.shift < 0 else 'up'} by "
-            f"{number(abs(update.shift))} on average.",
-            "The expected error (root mean square) went from "
-            f"{number(update.mse_before**0.5)} to {number(result.expected_mse**0.5)}.",
-        ]
-    return lines + update.warnings
+    return f"{min(1 - ratio, 0.99):.0%} lower" if ratio < 1 else f"{ratio - 1:,.0%} higher"
 
 
 def mean(value: float, feature: str) -> str:

@@ -16,7 +16,8 @@ from sourcewise.run.records import Update
 from sourcewise.run.result import Result
 from sourcewise.sketch.rows import usable
 from sourcewise.sketch.scan import Header
-from sourcewise.tables import column_key
+from sourcewise.tables import Source, column_key, read_table
+from sourcewise.tables.words import spell
 
 
 def rows_to_label(result: Result, table: Any, count: int) -> Index:
@@ -58,6 +59,30 @@ def updated(result: Result, table: Any, y: Array | None) -> Result:
     )
     changes = {"errors": learnt, "expected_mse": expected, "mse_interval": interval}
     return result.model_copy(update=changes | {"updates": [*result.updates, update]})
+
+
+def read_labels(result: Result, y: Any) -> Array:
+    """Labels in any spelling that the model's sources might have had."""
+    cells = np.ravel(np.asarray(y, object))
+    if not len(cells):
+        return np.empty(0)
+    records = Source("y", data=[{result.label: cell} for cell in cells])
+    table = read_table(records, label=result.label, schema=result.encoding.meanings, frozen=True)
+    if (column := table.column(result.label)).strays:
+        raise InputError(
+            f"y must hold the classes {result.classes[0]!r} and {result.classes[1]!r}."
+        )
+    return column.values
+
+
+def as_classifier(result: Result, classes: list[Any]) -> Result:
+    """A classifier's result, whose labels were 0 and 1, as one of these classes."""
+    plain = [each if isinstance(each, bool | int | float) else str(each) for each in classes]
+    schema = result.encoding.meanings.with_column(
+        column_key(result.label), kind="boolean", classes=tuple(str(spell(each)) for each in plain)
+    )
+    encoding = result.encoding.model_copy(update={"meanings": schema})
+    return result.model_copy(update={"encoding": encoding, "classes": plain, "classifier": True})
 
 
 def _with_labels(result: Result, rows: Rows, y: Array) -> Rows:

@@ -17,6 +17,7 @@ from sourcewise.prepare.job import Job
 from sourcewise.prepare.steps import Prepared
 from sourcewise.run.records import Shift, StoredColumn
 from sourcewise.run.result import Result
+from sourcewise.tables import column_key
 
 NOTABLE_BLANKS = 0.05
 FIRST_COLUMNS = {
@@ -71,7 +72,25 @@ def result_of(settings: Settings, prepared: Prepared, selection: Selection) -> R
         encoding=encoding.without(selection.dropped),
         model=selection.model,
         errors=selection.errors,
+        showing=selection.showing,
+        label_mean=float(prepared.pool.only(selection.sources["kept"].to_numpy()).pooled.mean[-1]),
+        weight=job.weight,
+        classes=_classes(prepared),
+        row_weights=selection.row_weights,
     )
+
+
+def _classes(prepared: Prepared) -> list[bool | int | float | str]:
+    """Labels within 0 and 1 are all one or the other if their variance is as large as it can be."""
+    pool, meaning = prepared.pool, prepared.encoding.meanings.of(column_key(prepared.job.label))
+    if meaning.classes:
+        return list(meaning.classes)
+    mean, variance = pool.pooled.mean[-1], pool.pooled.variances[-1]
+    if not (0 < mean < 1 and np.isclose(variance, mean * (1 - mean))):
+        return []
+    if not all(np.isin(source.y, (0, 1)).all() for source in pool.sources):
+        return []
+    return [False, True] if meaning.kind == "boolean" else [0, 1]
 
 
 def _with_blank_cells(selection: Selection, prepared: Prepared) -> Selection:
@@ -174,7 +193,8 @@ def _notes(prepared: Prepared) -> list[str]:
     for reason, columns in by_reason.items():
         notes.append(f"Not a feature, since {reason}: {listing(columns, most=12)}.")
     if unlabelled := sum(scanned.header.rows - scanned.summary.rows for scanned in prepared.scans):
-        notes.append(f"Source rows left out for want of a label: {unlabelled:,}.")
+        why = "for want of a label" + ", or for a weight of 0" * bool(prepared.job.weight)
+        notes.append(f"Source rows left out {why}: {unlabelled:,}.")
     if holders := [name for name, count in prepared.ledger.own_rows.items() if count]:
         total = prepared.ledger.own_rows.total()
         notes.append(

@@ -32,16 +32,6 @@ class StoredColumn(BaseModel):
     values: list[bool | int | float | str]
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    mse: float
-    rows: int
-    unlabelled: int
-    low: float
-    high: float
-    covered: bool
-
-
 class Update(BaseModel):
     """What one batch of the target's labels changed."""
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from sourcewise.auto.errors.model import Errors
 from sourcewise.auto.errors.ranks import LEVEL, shortfall
@@ -23,11 +23,14 @@ from sourcewise.core.model import Model
 from sourcewise.core.moments import Array
 from sourcewise.core.rows import MARK, Rows
 from sourcewise.core.selection import Assumption
+from sourcewise.core.showing import Showing
 from sourcewise.prepare import notes
 from sourcewise.prepare.decoding import within_bounds, without_codes
 from sourcewise.prepare.encoding import Encoding
 from sourcewise.prepare.units import measures, mismatch
-from sourcewise.run.records import Evaluation, Forecast, Shift, StoredColumn, Update
+from sourcewise.prepare.weights import weights_in
+from sourcewise.run.evaluation import Evaluation
+from sourcewise.run.records import Forecast, Shift, StoredColumn, Update
 from sourcewise.sketch.rows import rows_of
 from sourcewise.sketch.scan import Header
 from sourcewise.sketch.summary import Summary
@@ -36,8 +39,9 @@ from sourcewise.tables import as_source, column_key, read_chunks
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 4
-"""Earlier ones have no `errors`. 1 and 2 have no checksum, and `Encoding` makes their schema."""
+FORMAT_VERSION = 5
+"""Earlier ones have no `showing`, and before 4 no `errors`. 1 and 2 have no checksum, and
+`Encoding` makes their schema."""
 
 
 class Result(BaseModel):
@@ -71,6 +75,17 @@ class Result(BaseModel):
     model: Model | Blend
     errors: Errors | None = None
     updates: list[Update] = []
+    showing: Showing | None = None
+    label_mean: float | None = None
+    """Over the sources that were kept."""
+    weight: str | None = None
+    """The column that weighed their rows."""
+    classes: list[bool | int | float | str] = []
+    """If the label has two. The model then predicts the probability of the second."""
+    classifier: bool = False
+    """Whether a `SourceSelectionClassifier` fitted it."""
+    row_weights: Any = Field(default=None, exclude=True)
+    """As in `Selection`. They are figures by row, and so are not saved."""
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -153,11 +168,17 @@ class Result(BaseModel):
         """The error on a table with labels."""
         source, header = as_source(table, "the table"), Header()
         chunks = self.read(source, header, Counter(), labelled=True)
-        error = np.concatenate([rows.y - self._predict(rows)[:, 0] for rows in chunks])
-        if len(error) == 0:
+        parts = [(self._predict(rows, LEVEL), rows.y, self._weights(rows)) for rows in chunks]
+        values, y, weights = map(np.concatenate, zip(*parts, strict=True))
+        if not weights.any():
             raise InputError(f"The column '{self.label}' of {source.origin} holds no labels.")
-        mse, (low, high) = float(np.mean(error**2)), self.mse_interval
-        return Evaluation(mse, len(error), header.rows - len(error), low, high, low <= mse <= high)
+        return Evaluation.of(values, y, weights, header.rows, self.mse_interval, self.label_mean)
+
+    def _weights(self, rows: Rows) -> Array:
+        """Those of a labelled table, if it has the sources' column of them."""
+        if self.weight is None or column_key(self.weight) not in rows.keys:
+            return np.ones(len(rows))
+        return weights_in(rows, self.weight, "the table")
 
     def backtested(self) -> tuple[Blend, Errors]:
         """What intervals and updates need, or a refusal."""
@@ -196,7 +217,8 @@ class Result(BaseModel):
             for name in [*encoding.columns.values(), *[self.label] * bool(label)]:
                 chunk.column(name)  # refuses, naming the file and its nearest columns
             header.add(chunk)
-            used = {key: chunk.columns[key] for key in filter(None, [*encoding.columns, label])}
+            keys = [*encoding.columns, label, label and self.weight and column_key(self.weight)]
+            used = {key: chunk.columns[key] for key in keys if key in chunk.columns}
             rows = without_codes(
                 rows_of(replace(chunk, columns=used), label), label or "", schema.codes
             )
@@ -214,7 +236,8 @@ class Result(BaseModel):
         parts = [np.empty((0, 1 if level is None or errors is None else 3))]
         for block in rows.blocks(8192):
             if isinstance(model, Model):
-                parts.append(model.predict(self.encoding.transform(block))[:, None])
+                made = model.predict(self.encoding.transform(block))[:, None]
+                parts.append(made.clip(0, 1) if self.classes else made)
             elif errors is None:
                 parts.append(model.predict(block)[:, None])
             else:

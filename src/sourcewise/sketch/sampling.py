@@ -35,6 +35,11 @@ class Sampler:
         return sample
 
 
+def order(rows: int) -> NDArray[np.intp]:
+    """The positions of a table's rows, as a sample that holds them all has them."""
+    return _draw(0, rows, rows)[0]
+
+
 def witnesses(rows: Rows) -> Rows:
     """The rows whose labels hash lowest: tables that share rows pick the same ones.
 

@@ -9,16 +9,20 @@ import numpy as np
 
 from sourcewise.core.errors import InputError
 from sourcewise.core.limits import MAX_COLUMNS
-from sourcewise.core.rows import Rows
+from sourcewise.core.moments import Index
+from sourcewise.core.rows import PART, Rows
 from sourcewise.sketch.rows import rows_of
-from sourcewise.sketch.sampling import Sampler
+from sourcewise.sketch.sampling import Sampler, order
 from sourcewise.sketch.sketch import Sketch
 from sourcewise.sketch.summary import Summary
-from sourcewise.tables import Kind, Meaning, Schema, Source, Table, column_key, read_chunks
+from sourcewise.tables import Column, Kind, Meaning, Schema, Source, Table, column_key, read_chunks
 from sourcewise.tables.evidence import Evidence
 
 Sieve = Callable[[Rows], Rows]
 """Changes or drops some rows, and gives back the same object if it has nothing to do."""
+
+PLACE = f"{PART}place"
+"""The key of each row's position in its table, from 0."""
 
 
 @dataclass
@@ -62,6 +66,8 @@ class Reader:
     sieves: tuple[Sieve, ...] = ()
     held: Rows | None = None
     """All the rows, if an earlier pass left them in memory."""
+    numbered: bool = False
+    """Whether the rows get the column `PLACE`."""
 
     def chunks(self, header: Header) -> Iterator[Rows]:
         """The labelled rows; `header` is filled in on the way."""
@@ -69,16 +75,22 @@ class Reader:
             yield reduce(lambda rows, sieve: sieve(rows), self.sieves, rows)
 
     def _read(self, header: Header) -> Iterator[Rows]:
-        for table in self._tables():
+        for table in self.tables():
             header.add(table)
             check_width(table)
             label = column_key(self.label)
             column = table.columns.get(label) or table.column(self.label)
             if column.marks and column.missing.all():
                 raise InputError(f"The label '{column.name}' of {table.origin} must hold numbers.")
+            if self.numbered:
+                counted = np.arange(header.rows - table.rows, header.rows)
+                places = Column(
+                    "", "number", 1.0 * (counted if table.places is None else table.places)
+                )
+                table = replace(table, columns=table.columns | {PLACE: places})
             yield rows_of(table, label)
 
-    def _tables(self) -> Iterable[Table]:
+    def tables(self) -> Iterable[Table]:
         if isinstance(self.source.data, Table):
             return [self.source.data]
         return read_chunks(self.source, label=self.label, schema=self.schema)
@@ -94,7 +106,7 @@ class Reader:
         return sample
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scan:
     """A source's summary and the way to its sketch, or the problem that kept it from being read."""
 
@@ -126,6 +138,20 @@ class Scan:
         if not np.array_equal(rows.y[: len(sample)], sample.y):
             raise InputError(f"The source '{self.name}' changed during the run. Run it again.")
         return rows
+
+    def numbered(self, size: int) -> Rows:
+        """The same rows as `rows` gives, read again with their `PLACE`."""
+        reader = replace(self.reader, held=None, numbered=True)
+        return reader.sample(max(size, len(self.sketch().sample)))
+
+    def shuffled_places(self) -> Index:
+        """The same `PLACE`s without reading, if the rows are all of the table's."""
+        places, table = order(self.header.rows), self.reader.source.data
+        return (
+            table.places[places]
+            if isinstance(table, Table) and table.places is not None
+            else places
+        )
 
     def through(self, sieve: Sieve) -> "Scan":
         """The scan of what the sieve leaves. Without the file, its sample must do."""

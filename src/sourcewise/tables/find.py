@@ -17,6 +17,7 @@ from sourcewise.tables.source import (
     Source,
     as_source,
     is_path,
+    is_records,
     listed_file,
     locate,
     reaching,
@@ -42,7 +43,10 @@ def find_sources(sources: Any, passed: list[str] | None = None) -> list[Source]:
         ]
     else:
         one_table = (
-            is_path(sources) or hasattr(sources, "shape") or not hasattr(sources, "__iter__")
+            is_path(sources)
+            or is_records(sources)
+            or hasattr(sources, "shape")
+            or not hasattr(sources, "__iter__")
         )
         found = _listed([sources] if one_table else sources, [] if passed is None else passed)
     if not found:

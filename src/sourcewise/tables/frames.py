@@ -14,6 +14,7 @@ from sourcewise.core.errors import InputError
 from sourcewise.tables import grid
 from sourcewise.tables.cells import Cells
 from sourcewise.tables.numbers import finite, widened
+from sourcewise.tables.source import is_records
 from sourcewise.tables.table import Column
 from sourcewise.tables.times import timestamp_days
 from sourcewise.tables.words import column_key, like, spell
@@ -69,11 +70,25 @@ def _parts(data: Any) -> tuple[list[str], int, Callable[[], Iterable[Any]]]:
             if name is not None and column_key(name) not in taken
         }
         return [*own, *index], len(data), lambda: [*_series(data), *index.values()]
+    if is_records(data):
+        fields = list(dict.fromkeys(field for record in data for field in record))
+        lines = ([record.get(field) for record in data] for field in fields)
+        return list(map(str, fields)), len(data), list(map(_of_records, lines)).copy
     if hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"):
         table = data.to_arrow() if hasattr(data, "to_arrow") else pa.table(data)
         return table.column_names, len(table), lambda: table.columns
     array = _array(data)
     return [f"x{at}" for at in range(array.shape[1])], len(array), lambda: _lines(array)
+
+
+def _of_records(cells: list[Any]) -> Cells | Column:
+    cells = [None if pd.isna(cell) is True else cell for cell in cells]
+    if all(
+        cell is None or isinstance(cell, float) or (type(cell) is int and abs(cell) < 2**53)
+        for cell in cells
+    ):
+        return Column("", "number", finite(np.array(cells, float)))
+    return _spelled(cells)
 
 
 def _array(data: Any) -> np.ndarray:
@@ -103,6 +118,8 @@ def _lines(array: np.ndarray) -> Iterable[Column | pd.Series]:
 
 
 def _column(name: str, values: Any) -> Cells | Column:
+    if isinstance(values, Cells):
+        return values
     if isinstance(values, Column):
         return Column(name, "number", values.values)
     if isinstance(values, pa.ChunkedArray):

@@ -91,6 +91,7 @@ def read_groups(
     passed = table.passed
     names, members = _members(table.column(group))
     keep = np.array([allowed(name) for name in names], bool)[members]
+    places = np.flatnonzero(keep)
     if not keep.all():
         table, members = read(only=keep), members[keep]
     named, key = table.column(group), column_key(group)
@@ -107,6 +108,7 @@ def read_groups(
             origin=f"{table.origin} ({name})",
             columns=part.columns | {key: column},
             passed=() if groups else passed,
+            places=places[rows],
         )
     return groups
 

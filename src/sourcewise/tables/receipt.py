@@ -8,12 +8,14 @@ import json
 from pathlib import Path
 
 FILES = ("predictions.csv", "sources.csv", "report.html", "model.json")
+EXTRAS = ("row_weights.csv", "targets.csv")
+"""Those that only some runs write."""
 RECEIPT = ".sourcewise.json"
 
 
 def is_output(path: str | Path) -> bool:
     """Whether `select` wrote this file, and nobody has changed it since."""
-    if not str(path).endswith(FILES):
+    if not str(path).endswith(FILES + EXTRAS):
         return False
     file = Path(path)
     try:

@@ -1,9 +1,9 @@
 """What each column means. It is settled once from all the tables, and stored in the model."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from sourcewise.tables.evidence import FEW_WORDS, Evidence, Form, Kind
 
@@ -34,6 +34,8 @@ class Meaning:
     """The values that lie apart from all the others, and are taken as levels."""
     bounds: tuple[float, float] | None = None
     """Far beyond all the others. A cell to be predicted that lies outside them is missing."""
+    classes: tuple[str, ...] = ()
+    """Of a label: the two cells that are read as 0 and as 1, unless they are plain booleans."""
 
     @property
     def has_thousands(self) -> bool:
@@ -60,6 +62,9 @@ class Schema:
     @property
     def codes(self) -> dict[str, tuple[float, ...]]:
         return {key: meaning.codes for key, meaning in self.columns.items() if meaning.codes}
+
+    def with_column(self, key: str, **changes: Any) -> Self:
+        return replace(self, columns=self.columns | {key: replace(self.of(key), **changes)})
 
     def missing_in(self, key: str) -> tuple[str, ...]:
         return self.missing + self.of(key).missing

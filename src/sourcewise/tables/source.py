@@ -4,7 +4,7 @@ import lzma
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -153,6 +153,13 @@ def shown(place: str) -> str:
 
 def is_path(item: Any) -> bool:
     return isinstance(item, str | os.PathLike)
+
+
+def is_records(item: Any) -> bool:
+    """Whether it is a table as a list of dicts, a row each."""
+    return (
+        isinstance(item, list | tuple) and bool(item) and all(isinstance(r, Mapping) for r in item)
+    )
 
 
 def split_name(path: str) -> tuple[str, str, str]:

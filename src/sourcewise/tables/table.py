@@ -87,6 +87,8 @@ class Table:
     """The columns that were there but left unread."""
     passed: tuple[tuple[str, int | str], ...] = ()
     """What was not taken as data: why, and a line's number or a sheet's name."""
+    places: np.ndarray | None = None
+    """Of its rows in the table that it is a group of."""
 
     def require(self, keys: Iterable[str]) -> None:
         """Refuse if any of these columns is unclear."""

@@ -8,13 +8,14 @@ from itertools import repeat
 import numpy as np
 import pyarrow as pa
 
+from sourcewise.core.errors import InputError
 from sourcewise.tables.cells import Cells
 from sourcewise.tables.evidence import FEW_WORDS, Evidence, of_values, together
 from sourcewise.tables.grid import Chunk, Grid
 from sourcewise.tables.schema import Context, Meaning, Schema, Unclear, interpret, shown
 from sourcewise.tables.table import Column, Kind, Table
 from sourcewise.tables.times import compact_dates
-from sourcewise.tables.words import column_key, is_unnamed
+from sourcewise.tables.words import MISSING, class_of, column_key, is_unnamed
 
 _STANDS_FOR = {"number": ("boolean", "date"), "boolean": ("number",), "duration": ("number",)}
 """The other kinds that a stored type can be read as."""
@@ -43,7 +44,7 @@ class Typing:
 
         surveys, sizes, unclear = [], list[int](), dict[str, str]()
         for chunk, cells in chunks():
-            surveys.append([_survey(column, grid.decimal) for column in cells.values()])
+            surveys.append([self._survey(key, held, grid.decimal) for key, held in cells.items()])
             sizes.append(chunk.rows)
             unclear |= _namesakes(origin, grid.names, places, chunk)
         found = (
@@ -52,7 +53,9 @@ class Typing:
         evidence, meanings = dict(zip(places, found, strict=True)), {}
         for key, kind, context in self._contexts(evidence, grid.semicolons):
             try:
-                if key not in unclear:
+                if classes := self.schema.of(key).classes:
+                    meanings[key] = Meaning(kind, classes=classes)
+                elif key not in unclear:
                     _check_stored(cells[key], evidence[key], kind)
                     meanings[key] = interpret(evidence[key], kind, context)
             except Unclear as why:
@@ -77,6 +80,14 @@ class Typing:
         suffix = cells.common_suffix() if known.kind == "empty" else known.unit
         return Cells(cells.strings, suffix, False) if suffix or known.has_thousands else cells
 
+    def _survey(self, key: str, cells: Cells | Column, decimal: str) -> Evidence:
+        """Text that a model knows to be text need not be tried as anything else."""
+        if isinstance(cells, Column):
+            return of_values(cells.kind, cells.values, decimal)
+        return (
+            Evidence(1.0) if self.frozen and self.schema.of(key).kind == "text" else cells.evidence
+        )
+
     def _contexts(
         self, evidence: dict[str, Evidence], semicolons: bool
     ) -> Iterator[tuple[str, Kind, Context]]:
@@ -96,7 +107,10 @@ class Typing:
 
     def _column(self, key: str, name: str, cells: Cells | Column, meaning: Meaning) -> Column:
         kind, convention = meaning.kind, max(meaning.conventions.values(), default=0)
-        column = _read(name, cells, kind, convention, key in self.verbatim)
+        if meaning.classes:
+            words = self._column(key, name, cells, Meaning("text"))
+            return _classified(words, meaning.classes)
+        column = _read(name, cells, kind, convention, key in self.verbatim or key == self.label)
         if self.schema.utc and kind == "date":
             column = replace(column, values=column.values - column.offsets)
         if not (missing := self.schema.missing_in(key)):
@@ -109,12 +123,6 @@ class Typing:
         )
         blank = np.int32(-1) if kind == "text" else np.nan
         return replace(column, values=np.where(np.isin(column.values, gone), blank, column.values))
-
-
-def _survey(cells: Cells | Column, decimal: str) -> Evidence:
-    return (
-        cells.evidence if isinstance(cells, Cells) else of_values(cells.kind, cells.values, decimal)
-    )
 
 
 def _read(name: str, cells: Cells | Column, kind: Kind, convention: int, verbatim: bool) -> Column:
@@ -137,6 +145,18 @@ def _read(name: str, cells: Cells | Column, kind: Kind, convention: int, verbati
         )
         return Cells(strings).column(name, kind, convention)
     return Column(name, kind, cells.values, offsets=cells.offsets)
+
+
+def _classified(words: Column, classes: tuple[str, ...]) -> Column:
+    numbers = {class_of(name): float(number) for number, name in enumerate(classes)}
+    values = np.array([*(numbers.get(class_of(cell), np.nan) for cell in words.levels), np.nan])
+    for code in np.unique(words.values[np.isnan(values[words.values]) & ~words.missing]):
+        if class_of(cell := words.levels[code]) not in MISSING:
+            raise InputError(
+                f"'{words.name}' holds {cell!r}, where the classes are {classes[0]!r} and "
+                f"{classes[1]!r}. Correct it or leave it blank"
+            )
+    return Column(words.name, "boolean", values[words.values])
 
 
 def _check_stored(cells: Cells | Column, evidence: Evidence, kind: Kind) -> None:

@@ -46,6 +46,12 @@ def level(text: str) -> str:
     return text.removesuffix("e0") if "." in text else text
 
 
+def class_of(cell: str) -> str:
+    """What the spellings of one class share. Yes, TRUE and 1 are all the same."""
+    text = level(fold(cell))
+    return f"{BOOLEANS[text]:.0f}" if text in BOOLEANS else text
+
+
 def like(cells: pa.Array, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
 

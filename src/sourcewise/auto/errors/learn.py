@@ -21,6 +21,7 @@ from sourcewise.core.moments import Array
 
 ROWS, TARGET_ROWS = 4_000, 500
 """Of the backtest, and of the target: so small a model gains little from more."""
+MARGIN = 0.02
 
 
 def learn(
@@ -32,9 +33,15 @@ def learn(
     sources: int | None,
     later: bool,
 ) -> Errors:
-    """`cells` and `held_out` are of the backtest's rows, and `sources` is as in `Errors`."""
+    """`cells` and `held_out` are of the backtest's rows, and `sources` is as in `Errors`.
+
+    A row of less than the usual weight is that much less likely to be learnt from.
+    """
     places = np.arange(len(held_out)) - (backtest.rows.cumsum() - backtest.rows)[backtest.stand_in]
-    rows = np.flatnonzero(places < fair_share(backtest.rows, ROWS))
+    likely = np.random.default_rng(0).random(len(places)) < backtest.weights
+    rows = np.flatnonzero(
+        (places < fair_share(backtest.rows, ROWS)) & (likely | (places < MIN_ROWS))
+    )
     cells, predictions, stand_in = cells[rows], held_out[rows], backtest.stand_in[rows]
     # The means of a smaller target would give its rows away.
     target = (target if len(target) >= MIN_ROWS else cells)[:TARGET_ROWS]
@@ -69,6 +76,7 @@ def learn(
         later=later,
         bounds=model.bounds,
         binary=bool(np.isin(backtest.y, model.bounds).all()),
+        margin=0.0 if model.softness is None else MARGIN,
         basis=basis,
         outline=Outline.of(basis.columns(wanted, asked, noise), noise, expected),
         prior=prior,

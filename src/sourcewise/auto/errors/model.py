@@ -47,6 +47,8 @@ class Errors(BaseModel):
     bounds: tuple[float, float]
     binary: bool
     """Whether every label is one of the bounds."""
+    margin: float = 0.0
+    """The share of the way to either bound that an update must leave, as with a probability."""
     basis: Basis
     outline: Outline
     prior: Prior
@@ -108,7 +110,7 @@ class Errors(BaseModel):
         return self.rehearsal.interval(self._posterior(), self.departure.mse, rows, self.later)
 
     def rows_to_label(self, cells: Cells, predictions: Array, count: int) -> Index:
-        blank = np.vstack([np.isnan(cells.numbers), cells.codes < 0, np.zeros(len(cells))])
+        blank = np.vstack([cells.blank, np.zeros(len(cells))])
         columns, noise = self._columns(self.terms.columns(cells, predictions), predictions)
         return most_useful(columns, noise, blank.mean(axis=0), self._posterior().covariance, count)
 
@@ -116,7 +118,10 @@ class Errors(BaseModel):
         if self.departure is None:
             return predictions
         columns, noise = self._columns(terms, predictions)
-        return (predictions + noise * (columns @ self.departure.coefficients)).clip(*self.bounds)
+        corrected = predictions + noise * (columns @ self.departure.coefficients)
+        if not (self.binary and self.margin):
+            return corrected.clip(*self.bounds)
+        return corrected.clip(*(end + self.margin * (predictions - end) for end in self.bounds))
 
     def _columns(self, terms: Array, predictions: Array) -> tuple[Array, Array]:
         noise = self.basis.noise(self.spread.sizes(terms))

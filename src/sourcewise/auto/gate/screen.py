@@ -1,6 +1,7 @@
 """The gate's verdict on each source, as a table."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from sourcewise.auto.gate.consensus import Fits
 from sourcewise.auto.gate.discount import discount
 from sourcewise.auto.gate.reasons import reason
-from sourcewise.auto.gate.verdict import judge, target_regime
+from sourcewise.auto.gate.verdict import Verdict, judge, target_regime
 from sourcewise.auto.likeness import separation
 from sourcewise.core.moments import Mask
 from sourcewise.core.pool import Pool
@@ -36,8 +37,7 @@ def screen(pool: Pool, own: Mask) -> Screening:
     """Judge the sources by their labels. The target's `own` history is never rejected."""
     if len(set(pool.families)) < LEAST_VOTERS:
         return keep_all(pool, own)
-    fits = Fits(pool)
-    verdict = judge(fits)
+    verdict, fits = pool.shared.once("gate", pool.key, partial(_judged, pool), most=2)
     between = separation(pool, verdict.passed)
     trusted = np.array([source.trusted for source in pool.sources])
     regime = target_regime(fits, verdict, between, trusted) & ~own.any()
@@ -61,6 +61,12 @@ def screen(pool: Pool, own: Mask) -> Screening:
         "regime": regime,
     }
     return Screening(pd.DataFrame(columns, pd.Index(pool.names, name="source")), verdict.threshold)
+
+
+def _judged(pool: Pool) -> tuple[Verdict, Fits]:
+    """By the sources alone."""
+    fits = Fits(pool)
+    return judge(fits), fits
 
 
 def keep_all(pool: Pool, own: Mask) -> Screening:

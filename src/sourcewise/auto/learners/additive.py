@@ -26,20 +26,21 @@ class Additive(BaseModel):
 
     @classmethod
     def fit(
-        cls, cells: Cells, codes: Codes, y: Array, source: Index, units: Index
+        cls, cells: Cells, codes: Codes, y: Array, weights: Array, source: Index, units: Index
     ) -> tuple[Self, Array]:
         """The fit, and its `lines` for these rows, with effects from outside each row's unit.
 
         Effects are learnt from `codes`, of which `cells` may hide some.
         """
         rows = slice(None, None, -(-len(y) // FITTED_ROWS))
-        slopes, intercept = mixed_ridge(cells.scored[rows].design(), y[rows], source[rows])
-        lines, effects, evenly = [_linear(cells, slopes, intercept)], [], np.ones(len(y))
+        X, weights = cells.scored[rows].design(), weights / weights.mean()
+        slopes, intercept = mixed_ridge(X, y[rows], weights[rows], source[rows])
+        lines, effects = [_linear(cells, slopes, intercept)], []
         left = y - lines[0]
         for j in cells.layout.many:
             levels = len(cells.layout.categories[j].levels)
-            effects.append(level_effects(codes[j], levels, left, evenly).tolist())
-            own = outside_effects(codes[j], left, evenly, units)
+            effects.append(level_effects(codes[j], levels, left, weights).tolist())
+            own = outside_effects(codes[j], left, weights, units)
             lines.append(np.where(cells.codes[j] < 0, 0, own))
             left = left - own
         return cls(intercept=intercept, slopes=slopes.tolist(), effects=effects), np.array(lines)
@@ -58,16 +59,17 @@ def _linear(cells: Cells, slopes: Array, intercept: float) -> Array:
     return np.concatenate([block.design() @ slopes for block in blocks]) + intercept
 
 
-def mixed_ridge(X: Array, y: Array, source: Index) -> tuple[Array, float]:
+def mixed_ridge(X: Array, y: Array, weights: Array, source: Index) -> tuple[Array, float]:
     """Ridge in which each source has a random level. A source's rows lie together.
 
     The more the levels differ, the less a source's mean says beyond one row's worth, and the more
     the slopes come from within the sources.
     """
     rows, starts = np.column_stack([X, y]), np.flatnonzero(np.diff(source, prepend=-1))
-    sizes = np.diff(starts, append=len(y))
-    means = np.add.reduceat(rows, starts) / sizes[:, None]
-    rows -= np.repeat(means, sizes, axis=0)
+    sizes = np.add.reduceat(weights, starts)
+    means = np.add.reduceat(rows * weights[:, None], starts) / sizes[:, None]
+    rows -= np.repeat(means, np.diff(starts, append=len(y)), axis=0)
+    rows *= np.sqrt(weights)[:, None]
     within, ratio = rows.T @ rows, 0.0
     for _ in range(3):
         worth = sizes / (1 + ratio * sizes)

@@ -15,15 +15,21 @@ MIXTURE = 0.75
 """How far from one table's spread towards that of them all a target's may be."""
 
 
-def table_means(lines: Array, source: Index) -> Array:
-    """For each row, its table's means. Those of a few rows would give them away, and count as 0."""
+def source_means(lines: Array, source: Index, sources: int) -> Array:
+    """A column for each table. The means of a few rows would give them away, and count as 0."""
     starts, filled = np.flatnonzero(np.diff(source, prepend=-1)), ~np.isnan(lines)
     counts, sums = (
         np.add.reduceat(cells, starts, axis=1, dtype=float)
         for cells in (filled, np.where(filled, lines, 0))
     )
-    means = np.where(counts >= MIN_ROWS, sums / counts.clip(1), 0)
-    return np.repeat(means, np.diff(starts, append=len(source)), axis=1)
+    means = np.zeros((len(lines), sources))
+    means[:, source[starts]] = np.where(counts >= MIN_ROWS, sums / counts.clip(1), 0)
+    return means
+
+
+def target_means(target: Cells, centred: list[int]) -> list[float]:
+    lines = target.scored.numbers[centred]
+    return source_means(lines, np.zeros(len(target), int), 1)[:, 0].tolist()
 
 
 def centred_numbers(panel: Panel) -> list[int]:
@@ -38,7 +44,7 @@ def centred_numbers(panel: Panel) -> list[int]:
 
     def spread(cells: Cells, source: Index) -> Array:
         lines = cells.scored.numbers[inside]
-        squares = (lines - table_means(lines, source)) ** 2
+        squares = (lines - source_means(lines, source, source[-1] + 1)[:, source]) ** 2
         return np.nansum(squares, axis=1) / np.isfinite(squares).sum(axis=1).clip(1) + LEAST_SPREAD
 
     cells = panel.cells[rows]

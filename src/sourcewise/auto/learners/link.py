@@ -49,10 +49,11 @@ class Link(BaseModel):
             return z
         return self.floor + self.smear * np.exp(z.clip(max=np.log(self.highest)))
 
-    def unbiased(self, held_out: Array, y: Array) -> Self:
+    def unbiased(self, held_out: Array, y: Array, weights: Array) -> Self:
         """With the smear that the errors of these held-out predictions call for."""
         if self.floor is None:
             return self
         errors = self.scale * (self.forward(y) - held_out)
-        smear = np.average(np.exp(errors - errors.mean()), weights=self.back(held_out) - self.floor)
+        errors -= np.average(errors, weights=weights)
+        smear = np.average(np.exp(errors), weights=weights * (self.back(held_out) - self.floor))
         return self.model_copy(update={"smear": float(smear)})

@@ -1,16 +1,14 @@
 """A user's scikit-learn regressor, fitted to what the additive fit leaves."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from sourcewise.auto.learners.learner import Learnt
-from sourcewise.auto.learners.lessons import Examples, Lessons
-from sourcewise.auto.learners.link import Link
+from sourcewise.auto.cells import Layout
+from sourcewise.auto.learners.inputs import Inputs, Matrix
+from sourcewise.auto.learners.learner import Member
+from sourcewise.auto.learners.lessons import Examples, FoldFit, Lessons
 from sourcewise.auto.model import Custom, finite
-from sourcewise.auto.panel import Panel
-from sourcewise.auto.splits import Splits
 from sourcewise.core.ensemble import seeded
 from sourcewise.core.moments import Array
 
@@ -18,23 +16,34 @@ from sourcewise.core.moments import Array
 @dataclass(frozen=True)
 class Regressor:
     regressor: Any
+    starts: bool = True
+    logarithm: bool = False
 
-    def __call__(self, panel: Panel, splits: Splits, seed: int) -> Learnt:
-        lessons = Lessons(
-            panel, splits, Link.fit(panel.y, logarithm=False), starts=True, centred=[]
-        )
-        layout, folds = panel.cells.layout, lessons.folds()
+    @property
+    def name(self) -> str:
+        return type(self.regressor).__name__
 
-        def fitted(train: Examples) -> Any:
-            X = finite(train.X, layout)
-            return seeded(self.regressor, seed).fit(X, train.left, sample_weight=train.weights)
+    def centres(self, large: bool) -> bool:
+        return False
 
-        predictions = [fitted(train).predict(finite(held.X, layout)) for train, held in folds]
-        link, held_out = lessons.score([held for _, held in folds], predictions)
+    def backtest(self, lessons: Lessons, seed: int) -> tuple[list[FoldFit], int]:
+        layout = lessons.course.cells.layout
 
-        def finish(weights: Array) -> Custom:
-            inputs, examples = lessons.final()
-            return Custom(weights[0], link, inputs, fitted(examples))
+        def fold(train: Examples, held: Examples) -> FoldFit:
+            fitted = self._fitted(train, layout, seed)
+            return FoldFit(held.inputs, held.means, partial(_predict, fitted, layout))
 
-        name = type(self.regressor).__name__
-        return Learnt([name], held_out[None], np.ones(1), lessons.shares[None], finish)
+        return [fold(train, held) for train, held in lessons.folds()], 1
+
+    def final(self, lessons: Lessons, rounds: int, seed: int) -> tuple[Inputs, Member]:
+        examples = lessons.final()
+        fitted = self._fitted(examples, lessons.course.cells.layout, seed)
+        return examples.inputs, partial(Custom, regressor=fitted)
+
+    def _fitted(self, train: Examples, layout: Layout, seed: int) -> Any:
+        X = finite(train.X, layout)
+        return seeded(self.regressor, seed).fit(X, train.left, sample_weight=train.weights)
+
+
+def _predict(fitted: Any, layout: Layout, X: Matrix) -> Array:
+    return fitted.predict(finite(X, layout))

@@ -1,7 +1,10 @@
 """Ridge fits with curves, of mixtures that are matched to each stand-in and to the target."""
 
+from functools import partial
+
 import numpy as np
 
+from sourcewise.auto.learners import shuffling
 from sourcewise.auto.learners.candidates import MEAN, Candidate, mixtures
 from sourcewise.auto.learners.learner import Learnt
 from sourcewise.auto.model import Linear
@@ -30,7 +33,7 @@ def learn(panel: Panel, splits: Splits, parts: Parts, candidates: tuple[Candidat
     tables = [
         np.vstack([t[:, :-1].T, curves.columns(t[:, :-1]).T, t[:, -1]]).T for t in parts.tables
     ]
-    wide, features = Moments.stack(list(map(Moments.of, tables))), len(parts.slopes)
+    wide, features = Moments.stack(list(map(Moments.of, tables, parts.weights))), len(parts.slopes)
     columns = wide.mean.shape[1] - 1
 
     def solve(candidate: Candidate, moments: Moments, anchor: Array | float) -> Array:
@@ -74,18 +77,37 @@ def learn(panel: Panel, splits: Splits, parts: Parts, candidates: tuple[Candidat
 
     prior = np.array([candidate.prior for candidate in candidates])
     shares = np.array([source_shares(panel, splits, kinds, each) for each in candidates])
-    return Learnt(
-        [c.name for c in candidates], np.hstack(held_out), prior / prior.sum(), shares, finish
-    )
+    rises = partial(column_rises, panel, splits, parts, curves, np.array(tested))
+    names = [candidate.name for candidate in candidates]
+    return Learnt(names, np.hstack(held_out), prior / prior.sum(), shares, rises, finish)
+
+
+def column_rises(
+    panel: Panel, splits: Splits, parts: Parts, curves: Curves, tested: Array
+) -> Array:
+    """`tested` has, for each stand-in and candidate, the coefficients and then the intercept."""
+    layout, scored = panel.cells.layout, np.concatenate(splits.scored)
+    table = np.concatenate([parts.tables[j] for j in splits.stand_ins])
+    rows, lenders = shuffling.probes(np.arange(len(table)), layout)
+    fits = tested[np.repeat(np.arange(len(tested)), list(map(len, splits.scored)))[rows]]
+    own, lent, made = table[rows, :-1].T, table[lenders, :-1].T, []
+    for block in shuffling.shuffled(layout, layout.linear_keys, own, lent):
+        X = block.reshape(len(block), -1)
+        lines = np.vstack([X, curves.columns(X.T).T]).reshape(-1, *block.shape[1:])
+        made.append(fits[..., :-1] @ lines.transpose(2, 0, 1) + fits[..., -1:])
+    predictions = np.concatenate(made, axis=2).transpose(1, 2, 0)
+    return shuffling.rises(predictions, table[rows, -1], panel.weights[scored[rows]])
 
 
 def curves_of(parts: Parts, mixture: Array) -> Curves:
     """Chosen by what the shared slopes leave within each part, weighting parts by `mixture`."""
-    X, sizes = np.concatenate(parts.tables)[:, :-1], np.array(list(map(len, parts.tables)))
+    X = np.concatenate(parts.tables)[:, :-1]
     left = [table @ np.append(-parts.slopes, 1) for table in parts.tables]
-    residuals = np.concatenate([values - values.mean() for values in left])
+    shares = [weights / weights.sum() for weights in parts.weights]
+    residuals = np.concatenate([each - own @ each for each, own in zip(left, shares, strict=True)])
+    weights = np.concatenate([each * own for each, own in zip(mixture, shares, strict=True)])
     direction = parts.slopes / (np.std(X @ parts.slopes) or 1.0)
-    return Curves.chosen(X, direction, residuals, np.repeat(mixture / sizes, sizes) * len(X))
+    return Curves.chosen(X, direction, residuals, weights * len(X))
 
 
 def source_shares(

@@ -9,9 +9,10 @@ from typing import Any
 from sourcewise.core.blas import one_blas_thread
 from sourcewise.core.errors import InputError, listing, not_read
 from sourcewise.sketch.catalog.store import FILE, Catalog
-from sourcewise.sketch.scan import Reader
+from sourcewise.sketch.classes import with_classes
+from sourcewise.sketch.scan import Header, Reader
 from sourcewise.sketch.workers import Progress, Workers
-from sourcewise.tables import Source, column_key, find_sources
+from sourcewise.tables import Schema, Source, column_key, find_sources
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,28 @@ def index(
     held = catalog.stamps(label)
     unread = [Reader(s, label) for s in found if held.get(s.location) != s.stamp]
     unchanged = len(found) - len(unread)
-    problems: dict[str, str] = {}
     catalog.describe(label, places, overwrite=False)  # a mistyped label must not spoil a catalog
-    for batch in Workers(scheduler, progress).scan("Indexing sources", unread):
-        catalog.store(batch)
-        problems |= {scanned.name: scanned.problem for scanned in batch if scanned.problem}
+    workers = Workers(scheduler, progress)
+    headers, problems = _store(catalog, workers, unread)
+    if (schema := with_classes(Schema(), label, headers, lambda _: found)).columns:
+        _, problems = _store(catalog, workers, [replace(each, schema=schema) for each in unread])
     if len(problems) == len(found):
         raise InputError(f"No source could be indexed. {next(iter(problems.values()))}")
     catalog.describe(label, places, overwrite=True)
     removed = catalog.keep_only(s for s in found if s.name not in problems)
     return Indexed(len(unread) - len(problems), unchanged, removed, problems, passed)
+
+
+def _store(
+    catalog: Catalog, workers: Workers, readers: list[Reader]
+) -> tuple[list[Header], dict[str, str]]:
+    """Gives what reading showed, and by source what kept it from being read."""
+    headers, problems = list[Header](), dict[str, str]()
+    for batch in workers.scan("Indexing sources", readers):
+        catalog.store(batch)
+        headers += [scanned.header for scanned in batch]
+        problems |= {scanned.name: scanned.problem for scanned in batch if scanned.problem}
+    return headers, problems
 
 
 def find_with_catalogs(sources: Any, label: str) -> tuple[list[Source], list[Catalog], list[str]]:
