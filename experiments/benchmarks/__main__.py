@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from experiments.benchmarks import costs, page, ratios, targets, trees
+from experiments.benchmarks import costs, many, page, ratios, targets, trees
 from experiments.benchmarks.measure import Row, hardware
 from experiments.benchmarks.workloads import draw
 
@@ -32,6 +32,7 @@ PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "files": targets.files,
     "catalog": targets.catalog,
     "trees": trees.against_lightgbm,
+    "many": many.against_one,
     "scaling": costs.scaling,
     "methods": costs.methods,
     "commands": costs.commands,

@@ -48,6 +48,12 @@ def methods(folder: Path) -> Iterator[Row]:
     default, few = small.fit(model="auto"), (small.X[:10], small.y[:10])
     ours, theirs = (partial(call, rows) for call in (default.predict_interval, default.predict))
     yield _compare(f"`predict_interval`, auto, {len(rows):,} rows", ours, "`predict`", theirs)
+    record = {f"x{at}": cell for at, cell in enumerate(small.X[0].tolist())}
+    ours, theirs = (
+        partial(default.predict, [record]),
+        partial(peers.pooled_trees(small).predict, small.X[:1]),
+    )
+    yield _compare("`predict`, auto, one record", ours, "pooled trees", theirs)
     refit = partial(peers.pooled_trees, small)
     update, choose = partial(default.update, *few), partial(default.rows_to_label, small.X_target)
     yield _compare("`update`, auto, 10 rows", update, "fitting pooled trees", refit)

@@ -130,6 +130,7 @@ def _markdown(lines: list[Line]) -> str:
 TABLES: dict[str, tuple[list[str], Callable[[pd.DataFrame], Iterator[Line]]]] = {
     "targets": (["fits", "files", "catalog"], _comparisons),
     "trees": (["trees"], _with_errors),
+    "many": (["many"], _comparisons),
     "scaling": (["scaling"], _scaling),
     "methods": (["methods"], _comparisons),
     "commands": (["commands"], _commands),

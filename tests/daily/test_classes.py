@@ -38,7 +38,8 @@ def ridge(sources, **options):
 @pytest.mark.parametrize(
     "classes",
     [("alive", "Dead"), ("F", "M"), ("no", "fraud"), ("none", "mild"), ("No", "Yes"),
-     (False, True), (1, 2), (-1, 1), ("否", "是"), ("<=50K", ">50K"), ("class 1", "class 2")],
+     (False, True), (1, 2), (-1, 1), ("否", "是"), ("<=50K", ">50K"), ("class 1", "class 2"),
+     ("-", "+"), ("not fraud", "fraud")],
 )  # fmt: skip
 def test_any_spelling_gives_the_same_probabilities(classes, tmp_path):
     expected, sources = ridge(WARDS), spelled(*classes)
@@ -56,6 +57,8 @@ def test_any_spelling_gives_the_same_probabilities(classes, tmp_path):
     assert fitted.result_.evaluate(few).mse == pytest.approx(
         expected.result_.evaluate(NEW[:20]).mse
     )
+    assert fitted.score(few, few.y) == pytest.approx(expected.score(NEW[:20], NEW.y[:20]), rel=1e-5)
+    np.testing.assert_array_equal(fitted.predict_proba(few)[:, 1], fitted.predict(few))
     better = expected.update(NEW[:20]).predict(NEW)
     for updated in (fitted.update(few), fitted.update(few, few.y)):
         np.testing.assert_allclose(updated.predict(NEW), better, rtol=1e-5)
@@ -80,7 +83,8 @@ def test_two_amounts_stay_amounts_unless_they_are_declared():
 
 
 @pytest.mark.parametrize(
-    "words", [["low", "mid", "high"], ["yes", "no", "maybe"], list("abcdefghij")]
+    "words",
+    [["low", "mid", "high"], ["yes", "no", "maybe"], ["none", "mild", "bad"], list("abcdefghij")],
 )
 def test_more_classes_are_refused(words):
     sources = {k: t.assign(y=np.resize(words, len(t))) for k, t in WARDS.items()}

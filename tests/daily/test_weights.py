@@ -37,6 +37,20 @@ def test_rows_of_little_weight_count_for_little():
     assert np.ptp(fitted.predict_interval(TARGET), axis=1).mean() < 1
 
 
+def test_a_source_of_little_weight_does_not_raise_the_expected_error_and_one_of_none_is_told():
+    odd = np.isin(groups, ["s0", "s1"])
+    slight, none = (fit(y + 0.3 * odd, np.where(odd, weight, 1)) for weight in (1e-9, 0))
+    assert slight.expected_mse_ == pytest.approx(none.expected_mse_, rel=0.2)
+    assert "weights of its labelled rows are all 0" in none.sources_.reason["s0"]
+
+
+def test_one_row_that_holds_all_the_weight_is_told_of():
+    fitted = fit(weights=np.where(np.arange(len(X)) == 0, 1e9, 1))
+    assert any("720 rows count as 1." in note for note in fitted.notes_)
+    assert fitted.sources_.ess["s0"] < 2
+    assert "effective sample size" in [each.name for each in fitted.assumptions_ if not each.held]
+
+
 @pytest.mark.parametrize("weight", [1, 1e-9, 250.0])
 def test_even_weights_are_no_weights(weight):
     np.testing.assert_allclose(

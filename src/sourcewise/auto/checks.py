@@ -10,7 +10,7 @@ from sourcewise.auto.parts import Parts
 from sourcewise.auto.splits import ENOUGH_STAND_INS, Splits
 from sourcewise.auto.training import Trained
 from sourcewise.core import assumptions
-from sourcewise.core.moments import Index
+from sourcewise.core.moments import Array
 from sourcewise.core.selection import Assumption
 from sourcewise.core.stability import REACH_ROWS, condition_number, coverage, tail_share
 
@@ -19,9 +19,9 @@ HEAVIEST_TAIL = 0.75
 
 
 def checks(
-    splits: Splits, parts: Parts, trained: Trained, rows: Index, grouped: bool, reach: Assumption
+    splits: Splits, parts: Parts, trained: Trained, rows: Array, grouped: bool, reach: Assumption
 ) -> list[Assumption]:
-    """`rows` are those of each of the panel's sources."""
+    """`rows` are the effective ones of each of the panel's sources."""
     ess, mixture = float(1 / (trained.shares**2 @ (1 / rows))), parts.worth / parts.worth.sum()
     X = np.concatenate(
         [

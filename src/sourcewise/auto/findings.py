@@ -22,6 +22,7 @@ from sourcewise.core.moments import Array, Index
 from sourcewise.core.pool import Pool
 from sourcewise.core.rows import PART
 from sourcewise.core.selection import Assumption, Selection
+from sourcewise.core.stability import effective_rows, effective_sample_size
 
 MUST_BE_TOLD = (
     "overlap",
@@ -50,7 +51,7 @@ def findings(
 ) -> Selection:
     backtest, table = trained.backtest, source_table(screening, panel, splits, trained)
     expected, bounds = expected_error(pool, panel, splits, parts, trained)
-    found = checks(splits, parts, trained, np.bincount(panel.source), panel.grouped, reach)
+    found = checks(splits, parts, trained, panel.effective_rows, panel.grouped, reach)
     notes = [each.detail for each in found if each.name in MUST_BE_TOLD and not each.held]
     errors = learn(
         trained.model,
@@ -95,7 +96,7 @@ def expected_error(
     tables = np.append(splits.stand_ins, -1)
     expected, (low, high) = interval.predict_mse(
         risks,
-        np.append(backtest.rows, pool.target.rows),
+        np.append(effective_rows(backtest.stand_in, panel.weights[rows]), pool.target.rows),
         interval.similarity(parts.gram[np.ix_(tables, tables)]),
         families=len(risks) if panel.grouped else splits.independent,
         later=splits.time is not None,
@@ -114,10 +115,12 @@ def source_table(
     def total(sources: Index, values: Array) -> Array:
         return np.bincount(places[sources], values, len(table)).astype(float)
 
-    ess, tested = total(panel.source, panel.of_rows("weight")), total(scored, np.ones(len(scored)))
+    everyone = np.arange(len(places))
+    ess = total(everyone, panel.effective_rows * panel.sources["weight"].to_numpy())
+    tested = total(scored, np.ones(len(scored)))
     return table.assign(
         reason=np.where(table.kept.to_numpy() & (ess == 0), NOT_NEEDED, table.reason.to_numpy()),
-        weight=total(np.arange(len(places)), trained.shares / trained.shares.sum()),
+        weight=total(everyone, trained.shares / trained.shares.sum()),
         ess=ess,
         backtest_mse=total(scored, trained.backtest.squares(trained.held_out))
         / np.where(tested, tested, np.nan),
@@ -127,6 +130,13 @@ def source_table(
 def design_notes(pool: Pool, panel: Panel, splits: Splits, table: pd.DataFrame) -> list[str]:
     """How the backtest was suited to this target."""
     layout, names, notes = panel.cells.layout, pool.numbers | pool.texts, []
+    if not np.ptp(panel.y):
+        notes.append("Every label is the same, so there is nothing to learn. Check the column.")
+    if pool.weight is not None:
+        notes.append(
+            "The fit and its errors are weighted. With those weights, the "
+            f"{len(panel.y):,} rows count as {effective_sample_size(panel.weights):,.0f}."
+        )
     if table.regime.any():
         notes.append(
             f"The model follows {table.regime.sum()} of the sources against the majority, whose "

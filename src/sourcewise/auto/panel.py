@@ -15,6 +15,7 @@ from sourcewise.core.limits import POOL_CELLS, TARGET_SAMPLE_ROWS
 from sourcewise.core.moments import Array, Index, Mask
 from sourcewise.core.pool import Pool, Source
 from sourcewise.core.rows import Rows
+from sourcewise.core.stability import effective_rows
 
 RIDGE_ROWS = 40_000
 """A linear fit gains little from more."""
@@ -50,6 +51,11 @@ class Panel:
     @property
     def large(self) -> bool:
         return len(self.y) > LARGE
+
+    @property
+    def effective_rows(self) -> Array:
+        """Of each source: as many rows of even weight would tell as much."""
+        return effective_rows(self.source, self.weights)
 
     def of_rows(self, column: str) -> np.ndarray:
         """A column of `sources`, with a value for each row."""

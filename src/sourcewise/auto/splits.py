@@ -23,6 +23,8 @@ LATE = (0.25, 0.5)
 STRAGGLERS = 0.01
 """The share of the sources' rows that may be as late as a later target."""
 HALF_RELIABLE_ROWS = 200
+NEGLIGIBLE = 0.005
+"""The user's weight, beside the largest, below which a part says nothing of the target."""
 RECENT = 10.0
 """How fast a row's say in its group's level fades: by e to this power, over the sources' span."""
 
@@ -134,6 +136,7 @@ def _split(panel: Panel, later: str | None, time: Array | None) -> Splits | None
     weights = np.array([panel.weights[parts[j]].mean() for j in candidates])
     importance = nearness * weights * sizes / (sizes + HALF_RELIABLE_ROWS)
     chosen = np.sort(np.argsort(-importance, kind="stable")[:MOST_STAND_INS])
+    chosen = chosen[weights[chosen] >= NEGLIGIBLE * weights[chosen].max(initial=0)]
     allowed = np.array([*(trainable(parts[j], ends) for j in candidates[chosen]), ends >= 0])
     held_out = _folds(np.flatnonzero(tested), units, time, sliced)
     folds = [(np.flatnonzero(trainable(held, slice(None))), held) for held in held_out]

@@ -1,6 +1,6 @@
 """`select` for one target or for several: fit, write the folders, and say what was found."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from sourcewise.cli import terminal
-from sourcewise.core.errors import InputError
+from sourcewise.core.errors import InputError, listing
 from sourcewise.core.showing import CONTENDERS
 from sourcewise.estimator import SourceSelectionRegressor
 from sourcewise.report import result_files, verdict, words
@@ -17,6 +17,7 @@ from sourcewise.report.sheets import sheet
 from sourcewise.run import views
 from sourcewise.run.result import Result
 from sourcewise.tables import Column, Source, as_source, find_sources
+from sourcewise.tables.receipt import is_output
 
 RANKING = "targets.csv"
 SHOWN = 20
@@ -66,7 +67,10 @@ def several(
         try:
             results[folder.name] = _written(select, target, folder, keep)
         except InputError as error:
-            problems[folder.name] = str(error)
+            stale = f" What is in {folder} is from an earlier run." * is_output(
+                folder / "model.json"
+            )
+            problems[folder.name] = f"{error}{stale}"
     if not results:
         raise InputError(next(iter(problems.values())))
     results = dict(sorted(results.items(), key=lambda each: each[1].expected_mse))
@@ -108,8 +112,22 @@ def _ranking(results: Mapping[str, Result], out: Path) -> str:
         * bool(little),
         [f"Predicted {verdict.wanted(first)} for {words.count(len(results), 'target')}."],
         table + [f"  and {len(results) - SHOWN:,} more"] * (len(results) > SHOWN),
-        [f"Wrote {out / RANKING}, and a folder for each target. Its report has the notes."],
+        _notes(results),
+        [f"Wrote {out / RANKING}, and a folder for each target."],
     )
+
+
+def _notes(results: Mapping[str, Result]) -> list[str]:
+    """Each once, with the targets that it is of unless those are all."""
+    targets = defaultdict(list)
+    for name, result in results.items():
+        for note in result.notes:
+            targets[note].append(name)
+    lines = [
+        f"Note{f' on {listing(names)}' * (len(names) < len(results))}: {note}"
+        for note, names in targets.items()
+    ]
+    return lines[:SHOWN] + [f"{RANKING} has the other notes."] * (len(lines) > SHOWN)
 
 
 def _standing(result: Result) -> str:

@@ -13,7 +13,7 @@ LARGEST_CONDITION = 1e4
 def overlap(coverage: float) -> Assumption:
     """Eq 2 needs sources where the target is. `coverage` is from `stability.coverage`."""
     held = coverage >= LEAST_COVERAGE
-    detail = f"{coverage:.0%} of the target's rows lie among the rows trained on"
+    detail = f"{coverage:.0%} of the target's rows lie near rows that were trained on"
     if not held:
         detail += ": with so little overlap the model extrapolates, and its error may be far larger"
     return Assumption(name="overlap", held=held, value=coverage, detail=f"{detail}.")

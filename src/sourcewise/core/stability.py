@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sourcewise.core.moments import Array
+from sourcewise.core.moments import Array, Index
 
 TAIL = 0.01
 REACH_ROWS = 256
@@ -51,3 +51,8 @@ def squared_distances(left: Array, right: Array) -> Array:
     squares += np.einsum("ij,ij->i", left, left)[:, None]
     squares += np.einsum("ij,ij->i", right, right)
     return np.abs(squares, out=squares)
+
+
+def effective_rows(tables: Index, weights: Array) -> Array:
+    """The effective sample size of each table, from each row's table and weight."""
+    return np.bincount(tables, weights) ** 2 / np.bincount(tables, weights**2).clip(1e-300)

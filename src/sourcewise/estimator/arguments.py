@@ -1,6 +1,7 @@
 """Check what scikit-learn's methods are given."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import date, time, timedelta
 from os import PathLike
 from typing import Any
@@ -11,9 +12,11 @@ from scipy.sparse import issparse
 from sklearn.utils import check_array
 from sklearn.utils.validation import column_or_1d
 
-from sourcewise.core.errors import InputError
+from sourcewise.core.errors import InputError, listing
 from sourcewise.core.moments import Array
+from sourcewise.tables import column_key
 from sourcewise.tables.numbers import widened
+from sourcewise.tables.source import is_records
 from sourcewise.tables.words import spell
 
 TEXTUAL = (str, date, time, timedelta)
@@ -33,6 +36,28 @@ def one_table(X: Any, y: Any, estimator: str) -> None:
         )
     if y is None:
         raise InputError(f"{estimator} requires y to be passed, but the target y is None.")
+
+
+def are_records(X: Any, name: str) -> bool:
+    """Refuses what is nearly a list of records."""
+    if type(X) is dict:  # a sparse matrix can be a kind of one
+        raise InputError(f"{name} is a dict. Put each row's record in a list, or pass a frame.")
+    if not isinstance(X, list | tuple):
+        return False
+    if not X:
+        raise InputError(f"{name} has no rows.")
+    if isinstance(X[0], Mapping) and not (is_records(X) and any(X)):
+        raise InputError(f"Each row of {name} must be a dict of its cells, by column.")
+    return is_records(X)
+
+
+def warn_of_absent_keys(records: Sequence[Mapping], columns: Iterable[Hashable]) -> None:
+    """A key that only some records lack may well be misspelt there."""
+    shapes = {tuple(record) for record in records}
+    held = [set(map(column_key, keys)) for keys in shapes]
+    patchy = set.union(*held) - set.intersection(*held)
+    if absent := [str(name) for name in columns if column_key(name) in patchy]:
+        warnings.warn(f"Some records lack {listing(absent)}, which is blank there.", stacklevel=4)
 
 
 def listed(items: Any) -> list[Any]:

@@ -1,7 +1,7 @@
 """What the regressor and the classifier share."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from numbers import Integral
@@ -26,7 +26,15 @@ from sourcewise.core.errors import InputError
 from sourcewise.core.moments import Array, Index
 from sourcewise.core.paper_settings import PaperSettings
 from sourcewise.core.settings import Settings
-from sourcewise.estimator.arguments import array, cells, is_frame, listed, row_weights
+from sourcewise.estimator.arguments import (
+    are_records,
+    array,
+    cells,
+    is_frame,
+    listed,
+    row_weights,
+    warn_of_absent_keys,
+)
 from sourcewise.prepare.arrays import NO_GROUPS, column_names, job_of
 from sourcewise.prepare.schema import declared
 from sourcewise.run import labels, pipeline
@@ -156,11 +164,10 @@ class SourceSelection(BaseEstimator):
 
     def _like_training(self, X: Any, name: str) -> Any:
         """Where either side has no column names, columns are matched by position."""
-        if isinstance(X, str | PathLike) or is_records(X):
+        if are_records(X := list(X) if isinstance(X, Iterator) else X, name):
+            warn_of_absent_keys(X, self._columns or ())
             return X
-        if type(X) is dict:  # a sparse matrix can be a kind of one
-            raise InputError(f"{name} is a dict. Put each row's record in a list, or pass a frame.")
-        if is_frame(X) and self._columns is not None:
+        if isinstance(X, str | PathLike) or (is_frame(X) and self._columns is not None):
             return X
         X = array(X)
         if X.shape[1] != self.n_features_in_:

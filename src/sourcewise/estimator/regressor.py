@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from sourcewise.core.moments import Array
@@ -60,6 +61,7 @@ class SourceSelectionRegressor(RegressorMixin, SourceSelection):
         are those whose `sample_weight` is 0.
         """
         one_table(X, y, type(self).__name__)
+        self.__dict__.pop("classes_", None)
         label = getattr(y, "name", None)
         return self._fit(X, numbers(y), label, groups, X_target, trust, sample_weight)
 
@@ -79,7 +81,18 @@ class SourceSelectionRegressor(RegressorMixin, SourceSelection):
         Without `y`, the labels are a column of `X`. Give each row once: earlier ones still count.
         """
         check_is_fitted(self)
-        y = [y] if np.isscalar(y) else y
-        if y is not None:
-            y = read_labels(self.result_, y) if self.result_.classes else numbers(y, fewest=0)
-        return self._updated(X, y)
+        return self._updated(X, None if y is None else self._numbers([y] if np.isscalar(y) else y))
+
+    @available_if(lambda self: hasattr(self, "classes_"))
+    def predict_proba(self, X: Any) -> Array:
+        """Each row's probability of each of `classes_`, if `select` found two."""
+        second = self.result_.predict(self._like_training(X, "X"))
+        return np.column_stack([1 - second, second])
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², which for two classes is that of the probabilities."""
+        check_is_fitted(self)
+        return float(super().score(X, self._numbers(y), sample_weight))
+
+    def _numbers(self, y: Any) -> Array:
+        return read_labels(self.result_, y) if self.result_.classes else numbers(y, fewest=0)

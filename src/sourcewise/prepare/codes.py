@@ -14,7 +14,7 @@ import numpy as np
 from sourcewise.core.limits import MIN_CELLS
 from sourcewise.core.moments import Array, Index, Mask
 from sourcewise.core.rows import Rows
-from sourcewise.core.shared import ALONE, Shared
+from sourcewise.core.shared import Shared
 from sourcewise.sketch.scan import Scan
 from sourcewise.sketch.summary import aligned_statistics
 from sourcewise.tables.evidence import MEASURED
@@ -43,7 +43,7 @@ class Apart(NamedTuple):
 
 
 def find_codes(
-    scans: Sequence[Scan], target: Rows, keys: Sequence[str], label: str, shared: Shared = ALONE
+    scans: Sequence[Scan], target: Rows, keys: Sequence[str], label: str, shared: Shared
 ) -> dict[str, Apart]:
     seen = shared.once("witnesses", (*scans, *keys), partial(_witnesses, scans, keys), most=2)
     tables = [*seen, target.take(slice(None, None, -(-len(target) // ROWS)))]

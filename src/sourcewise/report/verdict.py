@@ -11,6 +11,8 @@ LITTLE = 0.9
 """The share of the mean's MSE from which the features are said to tell little."""
 WORTH_LABELLING = 0.95
 """The most MSE that labels may leave, as a share, to be recommended."""
+FEW_LABELS = 5
+"""Fewer, if they gain nothing, do not show that ten would not."""
 THEORY = ("conditioning", "curvature", "gate margin")
 """The checks that few users need to read."""
 
@@ -49,12 +51,10 @@ def headline(result: Result) -> list[str]:
         return [advice]
     ratio = result.showing.left_by_features
     where = "" if result.showing.sliced else " in a new source"
-    found = (
-        "always predicting the sources' mean did better than our model"
-        if ratio > 1
-        else f"our {measure(result)} was only {1 - error(result, ratio):.1%} below that of "
-        "always predicting the sources' mean"
-    )
+    mean, gain = "always predicting the sources' mean", 1 - error(result, ratio)
+    found = f"our {measure(result)} was only {gain:.0%} below that of {mean}"
+    if gain < words.SAME:
+        found = f"{mean} did {'better than' if gain <= -words.SAME else 'as well as'} our model"
     warning = f"The features tell little about {result.label}{where}: in the backtest, {found}."
     return [f"{warning} {labels_would_gain(result)}", advice]
 
@@ -101,8 +101,10 @@ def expected(result: Result) -> str:
 
 def labels_would_gain(result: Result) -> str:
     """Whether to bother labelling, by the backtest."""
-    rehearsal = result.backtested()[1].rehearsal
-    if not rehearsal.labels:
+    errors = result.backtested()[1]
+    if errors.sources == 1:
+        return "One source cannot show how domains differ, but ten labels of the target would."
+    if (rehearsal := errors.rehearsal).labels < FEW_LABELS and rehearsal.gain > WORTH_LABELLING:
         return "The sources are too small to show what labels of the target would gain."
     tried = f"with {words.count(rehearsal.labels, 'label')} of its own"
     verdict = "should help" if rehearsal.gain <= WORTH_LABELLING else "would gain little"
@@ -133,12 +135,13 @@ def labels_changed(result: Result) -> list[str]:
 
 def real_error(result: Result, measured: Evaluation) -> list[str]:
     real, name = error(result, measured.mse), measure(result)
+    how = f", weighted by {result.weight}" * measured.weighted
     verdict = "held." if measured.covered else "did not hold. The error is"
     side = (
         "" if measured.covered else " above it." if measured.mse > measured.high else " below it."
     )
     lines = [
-        f"Real {name}: {words.number(real)} over {words.count(measured.rows, 'row')}.",
+        f"Real {name}: {words.number(real)} over {words.count(measured.rows, 'row')}{how}.",
         f"The 90% interval ({interval(result)}) {verdict}{side}",
         f"Predictions are {words.number(abs(measured.bias))} too "
         f"{'low' if measured.bias < 0 else 'high'} on average (bias), and miss by "
@@ -157,5 +160,6 @@ def real_error(result: Result, measured: Evaluation) -> list[str]:
             f"The rows' 90% intervals hold {words.percent(measured.rows_covered)} of the labels."
         )
     if measured.unlabelled:
-        lines.append(f"Left out {words.count(measured.unlabelled, 'row')} without a label.")
+        lacking = "a label" + " or a weight" * measured.weighted
+        lines.append(f"Left out {words.count(measured.unlabelled, 'row')} without {lacking}.")
     return lines

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 LEADING_SOURCES = 3
+SAME = 0.005
+"""A share that would be written as 0%."""
 DAYS = " (days since 1970)"
 """How the encoding ends the name of a date's feature."""
 
@@ -23,7 +25,7 @@ def number(value: float) -> str:
 def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "<0.1%"
-    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 0.9995 else f"{share:,.0%}"
+    return f"{share:.1%}" if 0 < share < 0.0995 or 0.99 < share < 0.9995 else f"{share:,.0%}"
 
 
 def count(amount: int, noun: str) -> str:
@@ -88,7 +90,7 @@ def span(low: float, high: float) -> str:
 
 def comparison(ratio: float) -> str:
     """An error over another one, as in "12% lower"."""
-    if abs(ratio - 1) < 0.005:
+    if abs(ratio - 1) < SAME:
         return "about the same"
     return f"{min(1 - ratio, 0.99):.0%} lower" if ratio < 1 else f"{ratio - 1:,.0%} higher"
 

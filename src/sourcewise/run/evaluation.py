@@ -26,6 +26,8 @@ class Evaluation:
     """The share of the labels within their 90% intervals, if the model has such."""
     mean_mse: float | None
     """The MSE of predicting the sources' mean, if the model knows it."""
+    weighted: bool
+    """Whether the table's own weights were used. A row of weight 0 then counts as unlabelled."""
 
     @classmethod
     def of(
@@ -43,11 +45,12 @@ class Evaluation:
             return float(np.average(cells, weights=weights))
 
         (predictions, *ends), (low, high) = values.T, interval
-        mse = mean((predictions - y) ** 2)
+        mse, used = mean((predictions - y) ** 2), int(np.count_nonzero(weights))
         return cls(
             mse=mse,
-            rows=len(y),
-            unlabelled=rows - len(y),
+            rows=used,
+            unlabelled=rows - used,
+            weighted=bool(np.ptp(weights)),
             low=low,
             high=high,
             covered=low <= mse <= high,

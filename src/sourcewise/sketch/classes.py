@@ -1,5 +1,6 @@
 """Whether the label holds two classes, and which. It takes all the sources to tell."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -61,7 +62,10 @@ def _two(counts: Counter[str], label: str, amounts: bool) -> tuple[str, ...]:
         rows[class_of(cell)] += count
         names.setdefault(class_of(cell), cell)
     found = {each for each in rows if each not in MISSING}
-    found |= {"none"} & rows.keys() if len(found) == 1 else set()
+    if not amounts and len(found) == 1:
+        found = set(rows)  # as in + and -, for there is nothing else to tell it from
+    elif not (amounts or {"0", "1"} <= found):
+        found |= {"none"} & rows.keys()
     if amounts and found not in CODES:
         return ()
     if len(found) == 2:
@@ -84,4 +88,5 @@ def _two(counts: Counter[str], label: str, amounts: bool) -> tuple[str, ...]:
 def _rank(name: str, both: set[str]) -> tuple[float, str]:
     if all(each.removeprefix("-").isdecimal() for each in both):
         return float(name), ""
-    return (name == "1") - (name in ("0", "none")), name
+    denies = name == "0" or name in MISSING or re.match(r"no[tn]?\b", name) is not None
+    return (name == "1") - denies, name
