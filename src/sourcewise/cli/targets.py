@@ -46,9 +46,9 @@ def one(
 ) -> tuple[str, str]:
     """What to print, and no failure."""
     result = _written(select, targets[out], out, keep)
-    return terminal.to_json(terminal.selection_fields(result)) if json else terminal.selection(
-        result, out
-    ), ""
+    if json:
+        return terminal.to_json(terminal.selection_fields(result)), ""
+    return terminal.selection(result, out), ""
 
 
 def _written(select: Select, target: Source, folder: Path, keep: Keep) -> Result:

@@ -58,16 +58,18 @@ def updated(result: Result, table: Any, y: Array | None) -> Result:
         notes=result.reading_notes(header, wild),
     )
     changes = {"errors": learnt, "expected_mse": expected, "mse_interval": interval}
+    changes["classes"] = result.classes if learnt.binary else []
     return result.model_copy(update=changes | {"updates": [*result.updates, update]})
 
 
 def read_labels(result: Result, y: Any) -> Array:
     """Labels in any spelling that the model's sources might have had."""
-    cells = np.ravel(np.asarray(y, object))
-    if not len(cells):
-        return np.empty(0)
-    records = Source("y", data=[{result.label: cell} for cell in cells])
-    table = read_table(records, label=result.label, schema=result.encoding.meanings, frozen=True)
+    import pandas as pd  # slow to import, and `predict` does without it
+
+    cells = pd.DataFrame({result.label: np.ravel(np.asarray(y, object))}).infer_objects()
+    table = read_table(
+        Source("y", data=cells), label=result.label, schema=result.encoding.meanings, frozen=True
+    )
     if (column := table.column(result.label)).strays:
         raise InputError(
             f"y must hold the classes {result.classes[0]!r} and {result.classes[1]!r}."
