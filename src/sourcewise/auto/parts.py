@@ -27,7 +27,6 @@ class Parts:
     scale: Array
     effects: list[list[float]]
     slopes: Array
-    """Of the linear fit within parts, in which each has an intercept of its own."""
     gram: Array
     """The likeness of the parts and then the target."""
 
@@ -45,9 +44,14 @@ def parts_of(panel: Panel, splits: Splits) -> Parts:
     weights, trust = [panel.weights[part] for part in splits.parts], panel.of_rows("weight")
     moments = Moments.stack(list(map(Moments.of, tables, weights)))
     worth = np.array([trust[part] @ panel.weights[part] for part in splits.parts])
-    slopes, _ = ridge(moments.within(worth / worth.sum()), 1 / worth.sum())
+    slopes = slopes_within(moments, worth)
     gram = likeness(moments, Moments.of(target), moments.mix(worth / worth.sum()), leading(slopes))
     return Parts(tables, moments, weights, worth, target, centre, scale, effects, slopes, gram)
+
+
+def slopes_within(moments: Moments, worth: Array) -> Array:
+    """Of the linear fit in which each part has an intercept of its own."""
+    return ridge(moments.within(worth / worth.sum()), 1 / worth.sum())[0]
 
 
 def held_out_effects(panel: Panel, splits: Splits) -> tuple[list[list[float]], Array]:

@@ -80,6 +80,19 @@ class Splits(Folds):
         return self.units[[rows[0] for rows in self.scored]]
 
     @property
+    def cohorts(self) -> list[Index]:
+        """Stand-ins of one fold, with parts that all of them may learn from; then the target.
+
+        They are given as rows of `allowed`.
+        """
+        firsts, cohorts = [rows[0] for rows in self.scored], []
+        for _, held in self.folds:
+            together = np.flatnonzero(np.isin(firsts, held))
+            shared = len(together) and self.allowed[together].all(axis=0).any()
+            cohorts += [together] if shared else list(together[:, None])
+        return [*cohorts, np.array([len(firsts)])]
+
+    @property
     def independent(self) -> int:
         """How many independent sources play the target."""
         return 1 if self.sliced else len(set(self.families))

@@ -44,7 +44,7 @@ class Moments:
     def variances(self) -> Array:
         return np.einsum("...ii->...i", self.covariance).clip(0)
 
-    def mix(self, mixture: Array, apart: float = 1.0) -> Self:
+    def mix(self, mixture: Array, apart: Array | float = 1.0) -> Self:
         """The moments of a mixture of the stack, or of one mixture per row of `mixture`.
 
         The spread between the members' means counts `apart` times.
