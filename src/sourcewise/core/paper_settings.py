@@ -35,6 +35,8 @@ class PaperSettings(BaseModel):
     """(a₁, a₂, a₃) of eq 14."""
     gate_quantile: Quantile = 0.9
     """τ is this quantile of the gate scores between pairs of sources."""
+    retention_worth: NonNegativeFloat | None = None
+    """If given, τ trades retention against error: keeping all is worth this rise in log MSE."""
     gate_threshold: NonNegativeFloat | None = None
     """τ of eq 15, to be used in place of the calibrated one."""
 

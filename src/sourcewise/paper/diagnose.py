@@ -1,8 +1,9 @@
 """Steps 2 to 6 of Algorithm 1: each source's diagnostics, its score, and the gate."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from sourcewise.core.moments import Array, Moments
 from sourcewise.core.paper_settings import PaperSettings
 from sourcewise.core.pool import Pool, Source
 from sourcewise.core.settings import Settings
-from sourcewise.paper import ratios, score, shift, shift_gate
+from sourcewise.paper import ratios, score, shift, shift_gate, trade_off
 from sourcewise.paper.distances import DISTANCES, Distance
 
 
@@ -56,9 +57,11 @@ def diagnose(
     )
     unit = score.risk_unit(table["cv_mse"].to_numpy(), np.array([s.y.var() for s in pool.sources]))
 
-    pairs = shift.calibration_pairs(pool.sources, settings.random_state)
-    stand_ins = [measure(source.X, other.X[: len(pool.target.X)]) for source, other in pairs]
-    threshold = gate_threshold(stand_ins, paper)
+    def between(source: Source, stand_in: Source) -> shift.Shift:
+        return measure(source.X, stand_in.X[: len(pool.target.X)])
+
+    stand_ins = list(starmap(between, shift.calibration_pairs(pool.sources, settings.random_state)))
+    threshold = gate_threshold(pool, stand_ins, between, settings)
     diagnostics = shift.gate_diagnostics(shifts, stand_ins or shifts)
     trusted = np.array([source.trusted for source in pool.sources])
     columns = gate_columns(diagnostics, threshold, trusted, paper, gate)
@@ -100,13 +103,32 @@ def scores(table: pd.DataFrame, risk_unit: float, paper: PaperSettings) -> Array
     )
 
 
-def gate_threshold(stand_ins: list[shift.Shift], paper: PaperSettings) -> float:
-    """The user's τ, or else one calibrated on the shifts between sources."""
+def gate_threshold(
+    pool: Pool,
+    stand_ins: list[shift.Shift],
+    between: Callable[[Source, Source], shift.Shift],
+    settings: Settings,
+) -> float:
+    """The user's τ, or else one calibrated on the shifts `between` sources."""
+    paper = settings.paper
     if paper.gate_threshold is not None:
         return paper.gate_threshold
-    diagnostics = shift.gate_diagnostics(stand_ins, stand_ins) if stand_ins else np.empty((0, 3))
-    gate_scores = shift_gate.gate_score(diagnostics, paper.gate_coefficients)
-    return shift_gate.calibrate(gate_scores, paper.gate_quantile)
+    if not stand_ins:
+        return np.inf
+
+    def scored(shifts: list[shift.Shift]) -> Array:
+        diagnostics = shift.gate_diagnostics(shifts, stand_ins)
+        return shift_gate.gate_score(diagnostics, paper.gate_coefficients)
+
+    def trial(stand_in: Source, lenders: list[Source]) -> trade_off.Trial:
+        shifts = [between(lender, stand_in) for lender in lenders]
+        weights = [found.ratios.weights for found in shifts]
+        return trade_off.Trial.of(stand_in, lenders, weights, scored(shifts), paper.ridge_penalty)
+
+    if paper.retention_worth is None:
+        return shift_gate.calibrate(scored(stand_ins), paper.gate_quantile)
+    casts = trade_off.casts(shift.ring_of(pool.sources, settings.random_state))
+    return trade_off.best_threshold(list(starmap(trial, casts)), paper.retention_worth)
 
 
 def gate_columns(

@@ -63,13 +63,15 @@ def pool_bandwidth(pool: Pool) -> float:
     return median_distance(np.vstack([X[:rows] for X in tables]))
 
 
-def calibration_pairs(sources: list[Source], random_state: int) -> list[tuple[Source, Source]]:
-    """Random (source, stand-in target) pairs of different families, spread over the sources.
-
-    The sources are first ordered by their features, so neither their order nor names matter.
-    """
+def ring_of(sources: list[Source], random_state: int) -> list[Source]:
+    """In a random order. They are first ordered by their features, so names do not matter."""
     ordered = sorted(sources, key=lambda s: (np.float32(np.linalg.norm(s.X)), s.name))
-    ring = [ordered[i] for i in np.random.default_rng(random_state).permutation(len(ordered))]
+    return [ordered[i] for i in np.random.default_rng(random_state).permutation(len(ordered))]
+
+
+def calibration_pairs(sources: list[Source], random_state: int) -> list[tuple[Source, Source]]:
+    """Random (source, stand-in target) pairs of different families, spread over the sources."""
+    ring = ring_of(sources, random_state)
     pairs = (
         (source, other)
         for step in range(1, len(ring))
