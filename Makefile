@@ -4,7 +4,7 @@ UV_VERSION := 0.14.0
 UV := .tools/uv-$(UV_VERSION)/bin/uv
 BIN := .venv/bin
 
-.PHONY: env reproduce test audit lint benchmark
+.PHONY: env reproduce test audit proofs mutants lint benchmark
 
 env: $(UV)
 	@# uv would rebuild .venv every time for a shim, so it gets the interpreter behind it.
@@ -23,6 +23,14 @@ test: env
 
 audit: env
 	$(BIN)/python -m theory
+
+proofs: env
+	@scripts/coq.sh
+	$(BIN)/python -m theory.kernel
+	$(BIN)/pytest -q theory/coq
+
+mutants: env
+	$(BIN)/python -m theory.mutants $(OPTIONS)
 
 lint: env
 	$(BIN)/ruff check .

@@ -201,13 +201,15 @@ stages:
       - experiments/settings.py
       - src/sourcewise
       - theory/__main__.py
+      - theory/algorithm.py
       - theory/audits
       - theory/claim.py
+      - theory/coq
       - theory/errata
       - theory/faults.py
       - theory/identity.py
-      - theory/implication.py
-      - theory/mutation.py
+      - theory/kernel.py
+      - theory/patching.py
       - theory/proofs
       - theory/report.md.j2
       - theory/report.py

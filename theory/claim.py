@@ -1,9 +1,8 @@
 """A claim, which is one row of the report, and the steps that establish it."""
 
-import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import ClassVar, Protocol
 
 
 class CheckError(AssertionError):
@@ -54,9 +53,4 @@ class Claim:
     assumed: str
     """What joins the steps into the statement, and no machine checked."""
     covers: Sequence[str] = ()
-    """Functions of the product, as `module:name` below `sourcewise`."""
-
-
-def product_function(name: str) -> Any:
-    """What `module:name` stands for. Raises if the product has no such thing."""
-    return pkgutil.resolve_name(f"sourcewise.{name}".replace(".:", ":"))
+    """Functions of the product, as `module:name` below `sourcewise`, that the steps must run."""

@@ -1,93 +1,134 @@
-"""Faults to plant in the product: (what, function, its text, the faulty text, the audit)."""
+"""Faults of meaning that the audits must catch, beside the random ones of `theory.mutants`.
 
-from theory.audits import test_auto as auto
-from theory.audits import test_descent as descent
-from theory.audits import test_gate as gate
-from theory.audits import test_invariance as invariance
-from theory.audits import test_lower_level as lower
-from theory.audits import test_record as record
-from theory.audits import test_regret as regret
-from theory.audits import test_sketches as sketches
-from theory.audits import test_weights as weights
-from theory.mutation import Fault
+Each wraps a function of the product by its name, and spoils what goes in or what comes out.
+"""
 
-# fmt: off
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from theory.audits import test_algorithm, test_blend, test_coverage, test_held_out, test_quadratic
+from theory.claim import CheckError
+from theory.patching import wrapped
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    function: str
+    wrapper: Callable[..., Any]
+    """Takes the sound function, and then its arguments."""
+    audit: Callable[[], None]
+
+    def check(self) -> None:
+        """Only a failed assertion catches a fault: a crash would show nothing about the audit."""
+        with wrapped(self.function, self.wrapper), np.errstate(all="ignore"):
+            try:
+                self.audit()
+            except AssertionError:
+                return
+        raise CheckError(f"{self.audit.__name__} passed with the fault in place")
+
+
+def ungated(sound: Callable[..., Any], diagnosis: Any, count: int) -> Any:
+    return sound(replace(diagnosis, sources=diagnosis.sources.assign(kept=True)), count)
+
+
+def half_as_sure(sound: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """A normal 50% interval is 0.41 times as wide as a 90% one."""
+    middle, ends = sound(*args, **kwargs)
+    return middle, tuple(middle * (end / middle) ** 0.41 for end in ends)
+
+
+def every_part_allowed(sound: Callable[..., Any], panel: Any) -> Any:
+    splits = sound(panel)
+    return replace(splits, allowed=np.ones_like(splits.allowed))
+
+
+def every_row_trained_on(sound: Callable[..., Any], panel: Any) -> Any:
+    splits = sound(panel)
+    return replace(splits, folds=[(np.arange(len(panel.y)), held) for _, held in splits.folds])
+
+
 FAULTS = [
-    Fault("An inverted ratio", "paper.ratios:estimate",
-          "fitted(source)", "-fitted(source)", weights.test_weights_carry_the_source_to_the_target),
-    Fault("An inverted Gaussian ratio", "paper.ratio_models:gaussian",
-          "of_target(X) - of_source(X)", "of_source(X) - of_target(X)",
-          weights.test_weights_carry_the_source_to_the_target),
-    Fault("Weights that sum to 1", "paper.ratios:normalise",
-          "weights.mean()", "weights.sum()", weights.test_weights_are_non_negative_with_mean_one),
-    Fault("A penalty that rewards", "paper.score:composite_score",
-          "risk + penalties", "risk - penalties", regret.test_regret_is_within_the_bound),
-    Fault("The highest score ranked first", "paper.mix:top_ranked",
-          '"source"])', '"source"], ascending=False)', regret.test_regret_is_within_the_bound),
-    Fault("The missing 1/n_k in eq 10", "paper.bilevel:second_moments",
-          " / weights.sum()", "", lower.test_lower_level_is_stationary),
-    Fault("The missing 1/n_k in the final fit", "paper.fit:WeightedRows.of",
-          "mixture / sizes", "mixture", lower.test_final_fit_is_stationary),
-    Fault("A penalised intercept", "paper.bilevel:normal_matrix",
-          "penalty[0] = 0", "pass", lower.test_lower_level_is_stationary),
-    Fault("λ subtracted", "paper.bilevel:normal_matrix",
-          "+ np.diag", "- np.diag", lower.test_lower_level_is_unique),
-    Fault("λ left out of the final fit", "core.ridge:ridge",
-          "(ridge_penalty)", "(1e-9)", lower.test_final_fit_is_stationary),
-    Fault("A flipped sign in ∂β/∂π", "paper.bilevel:sensitivity",
-          "pulls.T", "-pulls.T", lower.test_sensitivity_matches_finite_differences),
-    Fault("A flipped sign in ∇U", "paper.bilevel:held_out_risk",
-          "risks + sensitivity", "risks - sensitivity",
-          lower.test_gradient_matches_finite_differences),
-    Fault("A flipped sign in the conditioning's gradient", "paper.bilevel:conditioning",
-          "- np.linalg.inv", "+ np.linalg.inv", lower.test_gradient_matches_finite_differences),
-    Fault("A step left unprojected", "paper.simplex:projected_step",
-          "return project(", "return (", descent.test_iterates_descend_on_the_simplex),
-    Fault("A step uphill", "paper.simplex:projected_step",
-          "mixture - gradient", "mixture + gradient", descent.test_iterates_descend_on_the_simplex),
-    Fault("Rescaling in place of projection", "paper.simplex:project",
-          "np.maximum(point - levels.max(), 0)", "np.exp(point) / np.exp(point).sum()",
-          descent.test_projection_is_the_nearest_mixture),
-    Fault("A step accepted on any decrease", "paper.simplex:backtrack",
-          "gradient + smoothness / 2 * move", "0 * move",
-          descent.test_rate_is_linear_where_curvature_is_certified),
-    Fault("Stopping early", "paper.simplex:backtrack",
-          "> tolerance", "> 1e-2", descent.test_rate_is_linear_where_curvature_is_certified),
-    Fault("< for ≤ at the gate", "paper.shift_gate:feasible",
-          "<= threshold", "< threshold", gate.test_gate_separates),
-    Fault("Gate coefficients in the wrong order", "paper.shift_gate:gate_score",
-          "np.asarray(coefficients)", "np.asarray(coefficients)[::-1]", gate.test_gate_separates),
-    Fault("Everything kept when nothing passes", "paper.shift_gate:decide",
-          "scores == scores.min()", "~kept", gate.test_feasible_sets_nest),
-    Fault("A mixture without the spread of its means", "core.moments:Moments.mix",
-          " + between", "", sketches.test_moments_give_exact_risks),
-    Fault("A risk without its bias", "core.moments:Moments.risk",
-          " + bias**2", "", sketches.test_moments_give_exact_risks),
-    Fault("Missing cells restated about the wrong origin", "sketch.terms:Terms.restate",
-          "+= moves", "-= moves", sketches.test_sketches_give_exact_risks),
-    Fault("The stability term left out", "auto.quadratic:matching_objective",
-          "stability_weight / ess", "0 / ess", auto.test_quadratic_is_strongly_convex),
-    Fault("The wrong Cholesky factor", "auto.quadratic:minimise_on_simplex",
-          "vstack([root,", "vstack([root.T,", auto.test_quadratic_is_solved_exactly),
-    Fault("A blend that does not sum to 1", "auto.quadratic:minimise_on_simplex",
-          " / solution.sum()", "", auto.test_blend_risk_is_at_most_the_blend_of_risks),
-    Fault("Rows given to the wrong source", "prepare.arrays:_factorise",
-          "pd.Index(names).tolist()", "sorted(names)", invariance.test_order_of_sources),
-    Fault("The gate calibrated in name order", "paper.shift:calibration_pairs",
-          "[ordered[i]", "[sources[i]", invariance.test_names_of_sources),
-    Fault("Columns matched by position", "sketch.rows:rows_of",
-          "(numbers[key] for key in keys)", "numbers.values()", invariance.test_order_of_columns),
-    Fault("Slices tied to the columns' order", "paper.distances:random_directions",
-          "centred.T @ draws", "draws[: len(whiten)]", invariance.test_names_of_columns),
-    Fault("Features left unscaled", "prepare.encoding:Encoding.fit",
-          "scale[scale == 0] = 1", "scale[:] = 1", invariance.test_units_of_features),
-    Fault("The target's labels trained on", "api:select",
-          "find_with_catalogs, sources,",
-          "find_with_catalogs, {**sources, 't': target.data.eval('width = width + 1')},",
-          invariance.test_label_column_of_the_target),
-    Fault("The linear rate claimed for eq 11", "core.assumptions:curvature",
-          "held=False", "held=True", record.test_curvature_is_claimed_only_where_proved),
-    Fault("Overlap taken for granted", "core.assumptions:overlap",
-          "coverage >= LEAST_COVERAGE", "True", record.test_broken_assumptions_are_recorded),
+    Fault(
+        "Eq 11 without η·MMD²",
+        "paper.bilevel:UpperLevel.__call__",
+        lambda sound, U, mixture: sound(replace(U, discrepancy_weight=0), mixture),
+        test_algorithm.test_the_defaults_agree,
+    ),
+    Fault(
+        "J with its A term negated",
+        "paper.score:composite_score",
+        lambda sound, risk, *rest: sound(-risk, *rest),
+        test_algorithm.test_the_defaults_agree,
+    ),
+    Fault(
+        "A final fit that ignores the importance weights",
+        "paper.fit:WeightedRows.of",
+        lambda sound, cls, tables, ratios, mixture: sound(cls, tables, ratios**0, mixture),
+        test_algorithm.test_the_defaults_agree,
+    ),
+    Fault(
+        "A ranking that ignores the gate",
+        "paper.mix:top_ranked",
+        ungated,
+        test_algorithm.test_any_settings_agree,
+    ),
+    Fault(
+        "A wrong ESS",
+        "core.stability:effective_sample_size",
+        lambda _, weights: weights.sum() / weights.max(),
+        test_algorithm.test_the_defaults_agree,
+    ),
+    Fault(
+        "A 50% interval from `paper`",
+        "paper.fit:error_interval",
+        half_as_sure,
+        test_algorithm.test_the_defaults_agree,
+    ),
+    Fault(
+        "A 50% interval for the MSE",
+        "auto.interval:predict_mse",
+        half_as_sure,
+        test_coverage.test_mse_interval_covers_log_normal_errors,
+    ),
+    Fault(
+        "A 50% interval for the rows",
+        "auto.errors.ranks:allowed",
+        lambda sound, calibrated, _: sound(calibrated, 0.5),
+        test_coverage.test_ranks_keep_the_theorem,
+    ),
+    Fault(
+        "The ridge anchor's sign flipped",
+        "core.ridge:ridge_towards",
+        lambda sound, moments, penalties, anchor: sound(moments, penalties, -anchor),
+        test_quadratic.test_anchored_ridge_is_stationary,
+    ),
+    Fault(
+        "An even blend",
+        "auto.blend:blend",
+        lambda _, products, importance, prior, *rest: np.full(len(prior), 1 / len(prior)),
+        test_blend.test_a_run_ships_that_optimum,
+    ),
+    Fault(
+        "Ridge trained on its own stand-in",
+        "auto.splits:split",
+        every_part_allowed,
+        test_held_out.test_own_labels_change_no_fit,
+    ),
+    Fault(
+        "Trees trained on their own stand-in",
+        "auto.splits:split",
+        every_row_trained_on,
+        test_held_out.test_own_labels_change_no_fit,
+    ),
+    Fault(
+        "Curves chosen with the stand-in's labels",
+        "auto.learners.curved:curves_of",
+        lambda sound, parts, _: sound(parts, parts.worth),
+        test_held_out.test_nothing_flatters_the_backtest,
+    ),
 ]
-# fmt: on

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from experiments.results import Row, write_csv
-from theory.claim import Claim, product_function
-from theory.mutation import Fault
+from theory.claim import Claim, require
+from theory.faults import Fault
+from theory.patching import watched
 
 VERDICTS = {"proof": "proved", "audit": "passed", "erratum": "confirmed"}
 FAILED = "FAILED"
@@ -27,8 +29,13 @@ def attempt(name: str, check: Callable[[], Any]) -> tuple[bool, Any]:
 
 
 def claim_row(kind: str, claim: Claim) -> Row:
-    outcomes = [attempt(f"{claim.name}, {step.title}", step.check) for step in claim.steps]
-    covered = [attempt(claim.name, partial(product_function, name)) for name in claim.covers]
+    with ExitStack() as stack:
+        calls = {name: stack.enter_context(watched(name)) for name in claim.covers}
+        outcomes = [attempt(f"{claim.name}, {step.title}", step.check) for step in claim.steps]
+    covered = [
+        attempt(claim.name, partial(require, made, f"no step ran {name}"))
+        for name, made in calls.items()
+    ]
     return {
         "claim": claim.name,
         "kind": kind,
@@ -52,8 +59,6 @@ def fault_row(fault: Fault, claims: list[Row]) -> Row:
     return {
         "fault": fault.name,
         "function": fault.function,
-        "original": fault.original,
-        "replacement": fault.replacement,
         "audit": fault.audit.__name__,
         "verdict": "caught" if caught else FAILED,
     }
@@ -66,8 +71,7 @@ def markdown(claims: list[Row], faults: list[Row], summary: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters["cell"] = lambda text: text.replace("|", r"\|")
-    pages.filters["prose"] = lambda text: pages.filters["cell"](text).replace("*", r"\*")
+    pages.filters["prose"] = lambda text: text.replace("|", r"\|").replace("*", r"\*")
     return pages.get_template("report.md.j2").render(claims=claims, faults=faults, summary=summary)
 
 

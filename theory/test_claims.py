@@ -1,9 +1,12 @@
 """The proofs, errata and planted faults under pytest, which collects the audits by itself."""
 
+import ast
+from pathlib import Path
+
 import pytest
 
+from theory import algorithm, audits, kernel
 from theory.audits.claims import AUDITS
-from theory.claim import product_function
 from theory.errata import ERRATA
 from theory.faults import FAULTS
 from theory.proofs import PROOFS
@@ -19,11 +22,15 @@ def test_fault_is_caught(fault):
     fault.check()
 
 
-def test_covered_functions_exist():
-    for claim in PROOFS + AUDITS + ERRATA:
-        assert all(callable(product_function(name)) for name in claim.covers)
+def test_the_report_has_every_theorem_and_audit():
+    steps = [step for claim in PROOFS + ERRATA for step in claim.steps]
+    stated = kernel.stated("".join(kernel.sources(kernel.FOLDER).values()), "Theorem")
+    assert {step.name for step in steps if step.method == "Coq"} == set(stated)
+    assert len(AUDITS) == len(list(Path(audits.__file__).parent.glob("test_*.py")))
 
 
-def test_every_audit_catches_a_fault():
-    audits = {step.test for claim in AUDITS for step in claim.steps}
-    assert audits == {fault.audit for fault in FAULTS}
+def test_the_second_algorithm_imports_nothing_of_ours():
+    tree = ast.parse(Path(algorithm.__file__).read_text(encoding="utf-8"))
+    imports = [ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom)]
+    assert imports
+    assert not [line for line in imports if "sourcewise" in line or "theory" in line]

@@ -6,14 +6,19 @@ from types import ModuleType
 from typing import ClassVar
 
 from theory.audits import (
-    test_auto,
+    test_algorithm,
+    test_blend,
+    test_coverage,
     test_descent,
     test_gate,
+    test_held_out,
     test_invariance,
     test_lower_level,
+    test_quadratic,
     test_record,
     test_regret,
     test_sketches,
+    test_update,
     test_weights,
 )
 from theory.claim import Claim
@@ -49,6 +54,14 @@ def audited(module: ModuleType, name: str, equation: str, inputs: str, covers: s
 
 AUDITS = [
     audited(
+        test_algorithm,
+        "Algorithm 1",
+        "2, 6, 9 to 12, 14, 15",
+        "six shifted sources with a curved truth, of which one is far too widely spread",
+        "paper.diagnose:diagnose paper.mix:mix paper.method:fit paper.shift_gate:calibrate "
+        "paper.trade_off:best_threshold paper.fit:error_interval",
+    ),
+    audited(
         test_weights,
         "Weights",
         "2",
@@ -67,7 +80,7 @@ AUDITS = [
         "Lower level",
         "9 to 11",
         "sources of unequal sizes, some with fewer rows than features; λ > 0",
-        "paper.bilevel:lower_level paper.bilevel:sensitivity paper.bilevel:UpperLevel "
+        "paper.bilevel:lower_level paper.bilevel:sensitivity paper.bilevel:UpperLevel.__call__ "
         "core.ridge:ridge",
     ),
     audited(
@@ -93,11 +106,41 @@ AUDITS = [
         "sketch.sketch:moments",
     ),
     audited(
-        test_auto,
-        "Quadratic and blend",
-        "1, 11, 13",
-        "more sources than the embedding has dimensions; up to 9 models",
-        "auto.quadratic:matching_objective auto.quadratic:minimise_on_simplex auto.blend:blend",
+        test_quadratic,
+        "Quadratics",
+        "9, 11, 13",
+        "more sources than the embedding has dimensions; random anchors",
+        "auto.quadratic:matching_objective auto.quadratic:minimise_on_simplex "
+        "core.ridge:ridge_towards",
+    ),
+    audited(
+        test_blend,
+        "Blend",
+        "1",
+        "up to 12 stand-ins and 9 fits; whole runs of the default",
+        "auto.blend:blend auto.backtest:Backtest.risks auto.training:blended",
+    ),
+    audited(
+        test_held_out,
+        "Held-out predictions",
+        "none",
+        "a new source, a later one, known groups and a single source; 30 features; 300 levels",
+        "auto.splits:split auto.learners.ridge:learn auto.learners.flexible:learn "
+        "auto.learners.effects:outside_effects auto.blend:nested",
+    ),
+    audited(
+        test_coverage,
+        "Coverage",
+        "none",
+        "sources and a target that are drawn alike",
+        "auto.errors.ranks:calibrate auto.errors.model:Errors.forecast auto.interval:predict_mse",
+    ),
+    audited(
+        test_update,
+        "Update",
+        "none",
+        "random priors; 1 to 30 labels",
+        "auto.errors.posterior:Posterior.seeing",
     ),
     audited(
         test_invariance,

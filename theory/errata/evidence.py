@@ -3,7 +3,6 @@
 from itertools import product
 
 import numpy as np
-import z3
 from scipy import integrate, stats
 from statsmodels.stats.multitest import multipletests
 
@@ -13,7 +12,7 @@ from sourcewise.core.moments import Moments
 from sourcewise.core.ridge import ridge
 from theory.claim import Claim, Computation, require
 from theory.errata import published
-from theory.implication import Implication
+from theory.kernel import Theorem
 
 
 def single_source_suffices() -> str:
@@ -60,17 +59,6 @@ def leaked_label() -> str:
     worst = max(table(0).risk(*ridge(table(shift), 1e-9)) for shift in (0, 3, 30))
     require(worst < 1e-10, f"a source had a target MSE of {worst}")
     return "At 0, 3 and 30 standard deviations from the target, every target MSE is below 1e-10."
-
-
-def winner_is_flattered() -> Implication:
-    winners, fixed, winner, one = z3.Reals("sum_winners sum_fixed winner fixed")
-    return Implication(
-        "Step over test sets: the winners' scores sum to no more than any fixed configuration's",
-        {"the test sets so far": winners <= fixed, "picked on this test set": winner <= one},
-        winners + winner <= fixed + one,
-        witness={winners: 0, fixed: 0, winner: 0, one: 1},
-        without={"picked on this test set": {winner: 2}},
-    )
 
 
 def size_of_the_flattery() -> str:
@@ -140,9 +128,15 @@ CLAIMS = [
         "A configuration picked on test labels has a test score that is biased low",
         equation="assumption (ii); Figure 3",
         hypotheses="the same test labels pick the configuration and score it",
-        steps=[winner_is_flattered(), Computation(size_of_the_flattery)],
-        assumed="Induction over test sets. That the published winner was so picked is read from "
-        "the authors' artifacts. Correlated scores are flattered less than independent ones.",
+        steps=[
+            Theorem(
+                "Over any test sets, the winners score no worse than one fixed configuration",
+                "winner_is_flattered",
+            ),
+            Computation(size_of_the_flattery),
+        ],
+        assumed="That the published winner was so picked is read from the authors' artifacts. "
+        "Correlated scores are flattered less than independent ones.",
     ),
     Claim(
         "Erratum 9",

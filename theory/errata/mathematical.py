@@ -2,13 +2,12 @@
 
 import numpy as np
 import sympy as sp
-import z3
 
 from sourcewise.core.moments import Array
 from sourcewise.paper import bilevel, simplex
 from theory.claim import Claim, Computation, require
 from theory.identity import FEATURES, ROWS, Identity, symmetric, vectors
-from theory.implication import Implication, Source, every_source, k, per_source, within
+from theory.kernel import Theorem
 
 
 def mirrored(label: float) -> Array:
@@ -68,22 +67,6 @@ def concave_in_the_product() -> str:
     return f"U(1/2) = {middle:g}, above the chord's {(left + right) / 2:g}."
 
 
-def exact_estimates() -> Implication:
-    (excess, terms), chosen = per_source("Delta terms"), z3.Const("chosen", Source)
-    misfit = z3.Real("xi")
-    return Implication(
-        "With exact estimates, eq 8 promises no regret; that needs eq 5 to be exact too",
-        {
-            "the misfit": every_source(within(excess(k) - terms(k), misfit)),
-            "the least score": every_source(terms(chosen) <= terms(k)),
-            "eq 5": misfit == 0,
-        },
-        every_source(excess(chosen) <= excess(k)),
-        witness={excess: (0, 1), terms: (0, 1), misfit: 0},
-        without={"eq 5": {excess: (1, 0), misfit: 1}},
-    )
-
-
 CLAIMS = [
     Claim(
         "Erratum 1",
@@ -110,15 +93,16 @@ CLAIMS = [
         hypotheses="the proxy is the training loss; η = ρ = 0",
         steps=[concave_objective(), Computation(concave_in_the_product)],
         assumed="Nothing.",
-        covers=["paper.bilevel:held_out_risk", "core.assumptions:curvature"],
+        covers=["paper.bilevel:held_out_risk"],
     ),
     Claim(
         "Erratum 4",
         "Eq 5 is an assumption, and eq 8 is false without it",
         equation="5, 8",
         hypotheses="ε_tot = 0",
-        steps=[exact_estimates()],
+        steps=[
+            Theorem("With exact estimates and a misfit ξ, the regret can be 2ξ", "regret_is_tight")
+        ],
         assumed="Nothing. The remedy is proved as Theorem 4.1.",
-        covers=["paper.score:composite_score"],
     ),
 ]

@@ -2,7 +2,6 @@
 
 import numpy as np
 import sympy as sp
-import z3
 from scipy import stats
 from scipy.special import logsumexp
 
@@ -15,20 +14,7 @@ from sourcewise.paper.ratios import normalise
 from theory.claim import Claim, Computation, require
 from theory.errata import published
 from theory.identity import FEATURES, ROWS, Identity, square, vectors
-from theory.implication import Implication
-
-
-def blind_gate() -> Implication:
-    features = z3.DeclareSort("Features")
-    gate = z3.Function("G", features, z3.RealSort())
-    (safe, spoiled), tau = z3.Consts("X_safe X_spoiled", features), z3.Real("tau")
-    return Implication(
-        "No function of the features, at any threshold, tells a source from its spoiled copy",
-        {"the same features": safe == spoiled},
-        (gate(safe) <= tau) == (gate(spoiled) <= tau),
-        witness={gate(safe): 0, tau: 1},
-        without={"the same features": {gate(spoiled): 2}},
-    )
+from theory.kernel import Theorem
 
 
 def negated_labels() -> str:
@@ -112,7 +98,12 @@ CLAIMS = [
         "A gate that sees only features cannot see a change in y given x",
         equation="14",
         hypotheses="V, U and T are functions of the features",
-        steps=[blind_gate(), Computation(negated_labels)],
+        steps=[
+            Theorem(
+                "No function of the features tells a source from its spoiled copy", "gate_is_blind"
+            ),
+            Computation(negated_labels),
+        ],
         assumed="The gate of `auto` relies on most sources being safe.",
         covers=["paper.shift_gate:gate_score"],
     ),

@@ -1,6 +1,16 @@
 """The paper's results, and those that `auto` adds, for any number of sources, rows and features."""
 
-from theory.proofs import blend, descent, gate, lower_level, quadratic, regret, sketches, weighting
+from theory.proofs import (
+    blend,
+    descent,
+    gate,
+    labels,
+    lower_level,
+    quadratic,
+    regret,
+    sketches,
+    weighting,
+)
 
 PROOFS = [
     *weighting.CLAIMS,
@@ -11,4 +21,5 @@ PROOFS = [
     *sketches.CLAIMS,
     *quadratic.CLAIMS,
     *blend.CLAIMS,
+    *labels.CLAIMS,
 ]

@@ -1,11 +1,10 @@
 """Lemma 4.2 and the gradient of β*(π), for any number of sources, rows and features."""
 
 import sympy as sp
-import z3
 
 from theory.claim import Claim
 from theory.identity import FEATURES, ROWS, Identity, square, symmetric, vectors
-from theory.implication import Implication
+from theory.kernel import Theorem
 
 beta, b, v = vectors("beta b v")
 A, CONSTANT = symmetric("S"), sp.MatrixSymbol("c", 1, 1)
@@ -62,38 +61,20 @@ def derivatives() -> list[Identity]:
     ]
 
 
-def curvature() -> list[Identity | Implication]:
+def curvature() -> Identity:
     (x,), weight = vectors("x"), sp.Symbol("w")
-    form, share, w, projection, penalty, length = z3.Reals("vAv pi_k w xv lambda vv")
-    return [
-        Identity(
-            "One more row x, of weight w, adds π_k·w·(xᵀv)² to vᵀAv",
-            v.T * (A + SHARE * weight * x * x.T) * v,
-            v.T * A * v + SHARE * weight * square(x.T * v),
-        ),
-        Implication(
-            "Step: vᵀAv, which is zero with no rows, stays non-negative",
-            {"the rows so far": form >= 0, "pi_k >= 0": share >= 0, "w >= 0": w >= 0},
-            form + share * w * projection * projection >= 0,
-            witness={form: 0, share: 1, w: 1, projection: 1},
-            without={"pi_k >= 0": {share: -1}, "w >= 0": {w: -1}},
-        ),
-        Implication(
-            "So vᵀHv > 0 for v ≠ 0: H is invertible, and every other β has a larger F",
-            {"A semidefinite": form >= 0, "lambda > 0": penalty > 0, "v != 0": length > 0},
-            form + penalty * length > 0,
-            witness={form: 0, penalty: 1, length: 1},
-            without={"A semidefinite": {form: -1}, "lambda > 0": {penalty: 0}},
-        ),
-    ]
+    return Identity(
+        "One more row x, of weight w, adds π_k·w·(xᵀv)² to vᵀAv",
+        v.T * (A + SHARE * weight * x * x.T) * v,
+        v.T * A * v + SHARE * weight * square(x.T * v),
+    )
 
 
-def sensitivity() -> list[Identity | Implication]:
+def sensitivity() -> list[Identity]:
     t = sp.Symbol("t")
     hessian, moved, gram, cross, total, fit = sp.symbols("H H_t A_k b_k b beta", commutative=False)
     path = fit + t * hessian**-1 * (cross - gram * fit)
     stationarity = (hessian + t * gram) * path - (total + t * cross)
-    h, slope, other, pull = z3.Reals("H dbeta other pull")
     return [
         Identity(
             "With π_k moved by t, H_t = H + t·A_k, the solution is β + t·H_t⁻¹(b_k − A_kβ)",
@@ -105,13 +86,6 @@ def sensitivity() -> list[Identity | Implication]:
             sp.Subs(sp.Derivative(stationarity, t), t, 0),
             sp.S.Zero,
         ),
-        Implication(
-            "Along an eigenvector of H that equation has one solution",
-            {"H invertible": h != 0, "stationarity": h * slope == pull},
-            z3.Implies(h * other == pull, other == slope),
-            witness={h: 1, slope: 0, pull: 0},
-            without={"H invertible": {h: 0, other: 1}},
-        ),
     ]
 
 
@@ -121,10 +95,14 @@ CLAIMS = [
         "Eq 9 has Hessian 2(A + λI) and one minimiser, which is eq 10 with 1/n_k in A and b",
         equation="9, 10",
         hypotheses="λ > 0; π ≥ 0; weights ≥ 0",
-        steps=[*quadratic_form(), *derivatives(), *curvature()],
-        assumed="Induction over sources and over rows; a positive definite matrix is invertible. "
-        "The product's unpenalised intercept is removed by centring, which is audited, not proved.",
-        covers=["paper.bilevel:second_moments", "paper.bilevel:lower_level", "core.ridge:ridge"],
+        steps=[
+            *quadratic_form(),
+            *derivatives(),
+            curvature(),
+            Theorem("Eq 9 is strictly convex", "ridge_is_strictly_convex"),
+            Theorem("H has an inverse, and eq 10 is the one minimiser", "ridge_has_one_minimiser"),
+        ],
+        assumed="The product's unpenalised intercept is removed by centring, which is audited.",
     ),
     Claim(
         "Gradient of β*(π)",
@@ -134,6 +112,5 @@ CLAIMS = [
         steps=sensitivity(),
         assumed="The matrix inverse is continuous. The chain rule from β* to the whole of U is "
         "audited against finite differences, not proved.",
-        covers=["paper.bilevel:sensitivity", "paper.bilevel:UpperLevel"],
     ),
 ]

@@ -4,11 +4,10 @@ A row is z = (x, y), and the model's residual on it is rᵀz + c, with r = (β, 
 """
 
 import sympy as sp
-import z3
 
 from theory.claim import Claim
 from theory.identity import FEATURES, Identity, square, symmetric, vectors
-from theory.implication import Implication
+from theory.kernel import Theorem
 
 r, z, mean, total = vectors("r z m first")
 intercept, mass, share = sp.symbols("c mass p")
@@ -57,29 +56,6 @@ def identities() -> list[Identity]:
     ]
 
 
-def exact() -> Implication:
-    loss, sketched, mass, c = z3.Reals("loss sketched mass c")
-    return Implication(
-        "So they give the loss itself when the shares sum to 1",
-        {"that identity": loss == sketched + (mass - 1) * c * c, "shares sum to 1": mass == 1},
-        loss == sketched,
-        witness={mass: 1, c: 1, sketched: 1},
-        without={"shares sum to 1": {mass: 2}},
-    )
-
-
-def only_for_the_same_weights() -> Implication:
-    """Labels 0 and 2 in equal shares have mean 1 and variance 1; the model predicts zero."""
-    low, high = z3.Reals("w_0 w_2")
-    return Implication(
-        "Other weights need other moments: on labels 0 and 2, the sketch gives a risk of 2",
-        {"mean 1": low + high == 2, "equal weights": low == high},
-        (low * 0**2 + high * 2**2) / 2 == 1 + 1**2,
-        witness={low: 1, high: 1},
-        without={"equal weights": {low: 0, high: 2}},
-    )
-
-
 CLAIMS = [
     Claim(
         "Sketches are exact",
@@ -87,8 +63,7 @@ CLAIMS = [
         equation="1",
         hypotheses="the model is linear; shares sum to 1; the rows are weighted as they were "
         "when sketched",
-        steps=[*identities(), exact(), only_for_the_same_weights()],
-        assumed="Induction over rows and over sources; arithmetic is exact.",
-        covers=["core.moments:Moments.of", "core.moments:Moments.mix", "core.moments:Moments.risk"],
+        steps=[*identities(), Theorem("The risk, on any weighted rows", "sketch_is_exact")],
+        assumed="Arithmetic is exact. A mixture is its sources' rows with their shares.",
     )
 ]

@@ -1,14 +1,14 @@
-"""The quadratic mixture and the blend of `auto`."""
+"""The quadratics that `auto` minimises: its mixtures, and its anchored ridge."""
 
 import numpy as np
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from sourcewise.auto.backtest import Backtest
-from sourcewise.auto.blend import blend
 from sourcewise.auto.quadratic import matching_objective, minimise_on_simplex
+from sourcewise.core.moments import Moments
+from sourcewise.core.ridge import ridge_towards
 from sourcewise.paper import simplex
-from theory.audits.cases import audit, generators, on_simplex
+from theory.audits.cases import audit, finite_differences, generators, mixed_sources, on_simplex
 
 on_quadratics = audit(
     rng=generators, sources=st.integers(2, 12), rho=st.sampled_from([0.01, 0.1, 2])
@@ -46,16 +46,14 @@ def test_quadratic_is_solved_exactly(rng, sources, rho):
     assert (gaps[1:] <= rates.clip(0) * gaps[:-1] + 1e-7).all()
 
 
-@audit(rng=generators, sources=st.integers(2, 12), models=st.integers(2, 9))
-def test_blend_risk_is_at_most_the_blend_of_risks(rng, sources, models):
-    """The blend is a mixture, its risk from the error products is exact, and within the bound."""
-    stand_in = np.repeat(np.arange(sources), rng.integers(1, 30, sources))
-    predictions, y = rng.normal(size=(len(stand_in), models)), rng.normal(size=len(stand_in))
-    importance = rng.uniform(0.1, 1, sources)
-    backtest = Backtest(models * [""], predictions, y, stand_in, np.arange(sources), importance)
-    shares = blend(backtest.products, importance, np.full(models, 1 / models))
+@audit(sources=mixed_sources, rng=generators)
+def test_anchored_ridge_is_stationary(sources, rng):
+    """The gradient of the rows' risk plus Σλ_j(β_j − anchor_j)² vanishes at the anchored fit."""
+    penalties, anchor = rng.uniform(0.01, 3, (2, sources.X[0].shape[1]))
+    stack = Moments.stack([Moments.of(np.column_stack([X, y]), w) for X, y, w in sources.tables])
+    coefficients, intercept = ridge_towards(stack.mix(sources.mixture), penalties, anchor)
 
-    assert on_simplex(shares)
-    of_blend = backtest.risks(predictions @ shares)
-    assert_allclose(backtest.products @ shares @ shares, of_blend, atol=1e-9)
-    assert (of_blend <= shares @ list(map(backtest.risks, predictions.T)) + 1e-9).all()
+    def objective(t):
+        return sources.mixture @ sources.risks(t[1:], t[0]) + penalties @ (t[1:] - anchor) ** 2
+
+    assert_allclose(finite_differences(objective, np.append(intercept, coefficients)), 0, atol=1e-6)
