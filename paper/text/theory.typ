@@ -5,10 +5,10 @@
 
 = The theory, audited
 
-We restated the original's results, and those that our method needs, as steps that sympy or z3 can
-check for any number of sources: #claims("proof", "proved") are proved. No proof assistant joins the
-steps. Property tests then hold the code to the same statements (#claims("audit", "passed") groups
-pass), and they catch #out-of(count("theory/faults", verdict: "caught"), count("theory/faults")) faults
+We restated the original's results, and those that our method needs, for any number of sources and
+features: #claims("proof", "proved") are proved. Coq checks all but the lower level's gradient, and sympy
+checks the formulas. Property tests then hold the code to the same statements, and to a second
+implementation of Algorithm 1 (#claims("audit", "passed") groups pass), and they catch #out-of(count("theory/faults", verdict: "caught"), count("theory/faults")) faults
 that we planted to show that they can fail.
 
 The work turned up #count("theory/claims", kind: "erratum", verdict: "confirmed") errata. Those in the mathematics are as follows. The closed form of eq 10 omits the $1 slash n_k$ of the objective that it solves.

@@ -104,3 +104,9 @@ def test_the_papers_weights_give_its_fit_in_another_model(rows):
     names, places = map(by_row.index.get_level_values, ("source", "row"))
     assert list(names) == list(groups[places])
     pd.testing.assert_series_equal(by_row, pd.Series(weights[places], by_row.index, name="weight"))
+
+
+def test_the_paper_s_weights_act_within_each_source():
+    heavy = np.where(groups == groups[0], 10, 1) * (1 + ODD)
+    plain, scaled = (fit(weights=w, method="paper").predict(TARGET) for w in (1 + ODD, heavy))
+    np.testing.assert_allclose(scaled, plain, atol=1e-6)

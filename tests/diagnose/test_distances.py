@@ -1,11 +1,14 @@
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import ot
 import pytest
+from scipy.spatial.distance import pdist
 from sklearn.metrics.pairwise import rbf_kernel
 
 from sourcewise.paper import distances
+from sourcewise.paper.shift import pool_bandwidth
 
 rng = np.random.default_rng(0)
 SOURCE, TARGET = rng.normal(size=(300, 4)), rng.normal(0.5, 1.5, size=(270, 4))
@@ -61,3 +64,10 @@ class TestEveryDistance:
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         assert peak < 3000**2 * 8 / 10
+
+
+def test_the_bandwidth_of_many_sources_takes_a_row_of_each():
+    X = np.random.default_rng(0).normal(size=(300, 3, 2))
+    target, *sources = (SimpleNamespace(X=rows) for rows in X)
+    bandwidth = pool_bandwidth(SimpleNamespace(target=target, sources=sources))
+    assert bandwidth == pytest.approx(np.median(pdist(X[:, 0])))

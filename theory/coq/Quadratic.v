@@ -65,7 +65,8 @@ Qed.
 
 Example matching_is_strongly_convex_example :
   let ess k := INR k + 1 in
-  strongly_convex 2 (matching 2 1 unit INR ess 1) (gradient 2 1 unit INR ess 1) (simplex 2) (2 * 1 / 2).
+  strongly_convex 2 (matching 2 1 unit INR ess 1) (gradient 2 1 unit INR ess 1)
+    (simplex 2) (2 * 1 / 2).
 Proof. apply matching_is_strongly_convex; compute_example. Qed.
 
 Example least_squares_finds_the_mixture_example :

@@ -20,7 +20,8 @@ Definition mean (f : matrix) :=
 Definition fitted beta k i := dot (d p) (x p k i) beta.
 
 (** Eq 9; then H = A + λI and b, with the 1/n_k that eq 10 leaves out. *)
-Definition F beta := mean (fun k i => (y p k i - fitted beta k i) ^ 2) + lambda p * norm2 (d p) beta.
+Definition F beta :=
+  mean (fun k i => (y p k i - fitted beta k i) ^ 2) + lambda p * norm2 (d p) beta.
 Definition H : matrix := fun a c => mean (fun k i => x p k i a * x p k i c) + lambda p * unit a c.
 Definition b : vector := fun a => mean (fun k i => x p k i a * y p k i).
 
@@ -82,7 +83,8 @@ Proof.
   intros ok differ ?. rewrite <- (along_one u v) at 2. rewrite !expansion.
   pose proof (form_bound p (minus v u) ok). destruct ok as [? _].
   assert (0 < norm2 (d p) (minus v u)).
-  { apply Rnot_le_lt. intros Z. apply differ. intros i ?. now apply Rminus_diag_uniq, (norm2_zero _ _ Z). }
+  { apply Rnot_le_lt. intros Z. apply differ. intros i ?.
+    now apply Rminus_diag_uniq, (norm2_zero _ _ Z). }
   assert (0 < s * (1 - s) * form (d p) (H p) (minus v u)) by (apply Rmult_lt_0_compat; nra). lra.
 Qed.
 
@@ -112,7 +114,8 @@ Lemma small_is_proper : proper small.
 Proof. repeat split; try (simpl; lia); compute_example. Qed.
 
 Example ridge_is_strictly_convex_example :
-  F small (along INR (1 / 2) (minus (unit 0) INR)) < (1 - 1 / 2) * F small INR + 1 / 2 * F small (unit 0).
+  F small (along INR (1 / 2) (minus (unit 0) INR)) <
+  (1 - 1 / 2) * F small INR + 1 / 2 * F small (unit 0).
 Proof.
   apply ridge_is_strictly_convex; [apply small_is_proper| |lra].
   intros same. apply R1_neq_R0, (same 0%nat). simpl. lia.

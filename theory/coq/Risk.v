@@ -17,7 +17,8 @@ Qed.
 (** Model j predicts [f j i] for row i. *)
 Theorem blend_bound models rows p w y (f : matrix) :
   simplex models p -> nonnegative rows w ->
-  risk rows w y (fun i => dot models p (fun j => f j i)) <= dot models p (fun j => risk rows w y (f j)).
+  risk rows w y (fun i => dot models p (fun j => f j i)) <=
+  dot models p (fun j => risk rows w y (f j)).
 Proof.
   intros [Hp total] Hw. unfold risk, dot at 2.
   rewrite (sum_ext models _ (fun j => sum rows (fun i => w i * (p j * (f j i - y i) ^ 2))))
@@ -37,12 +38,14 @@ Theorem sketch_is_exact rows columns p (z : matrix) r c :
 Proof.
   intros mean covariance total.
   assert (inside : forall g : matrix,
-    dot columns r (fun a => dot rows p (fun i => g i a)) = dot rows p (fun i => dot columns r (g i))).
+    dot columns r (fun a => dot rows p (fun i => g i a)) =
+    dot rows p (fun i => dot columns r (g i))).
   { intros. unfold dot.
     rewrite (sum_ext columns _ (fun a => sum rows (fun i => p i * (r a * g i a))))
       by (intros a _; termwise; ring).
     rewrite sum_swap. termwise. now rewrite sum_left. }
-  rewrite (spread_about rows p (fun i => dot columns r (z i))), <- inside by auto. fold mean. f_equal.
+  rewrite (spread_about rows p (fun i => dot columns r (z i))), <- inside by auto.
+  fold mean. f_equal.
   set (off i := dot columns r (z i) - dot columns r mean).
   assert (Hoff : forall i s, dot columns r (fun a => s * (z i a - mean a)) = s * off i).
   { intros. unfold off. termwise. ring. }
@@ -58,7 +61,8 @@ Qed.
 (** Eq 2. [loss i] is the expected loss at the point x_i, which the two domains share. *)
 Theorem weights_carry_the_risk points source target w loss :
   nonnegative points target ->
-  (forall i, 0 < target i -> 0 < source i) -> (forall i, source i <> 0 -> w i = target i / source i) ->
+  (forall i, 0 < target i -> 0 < source i) ->
+  (forall i, source i <> 0 -> w i = target i / source i) ->
   dot points source (fun i => w i * loss i) = dot points target loss.
 Proof.
   intros Ht overlap ratio. termwise. destruct (Req_dec (source i) 0) as [none|].
@@ -84,7 +88,9 @@ Proof. rewrite (sketch_is_exact 2 2 half unit); compute_example. Qed.
 
 Example weights_carry_the_risk_example :
   dot 2 half (fun i => unit 1 i / half i * INR i) = dot 2 (unit 1) INR.
-Proof. apply (weights_carry_the_risk 2 half (unit 1) (fun i => unit 1 i / half i)); compute_example. Qed.
+Proof.
+  apply (weights_carry_the_risk 2 half (unit 1) (fun i => unit 1 i / half i)); compute_example.
+Qed.
 
 Example winner_is_flattered_example :
   sum 2 (fun s => (INR s - INR s) ^ 2) <= sum 2 (fun s => (INR s - INR 0) ^ 2).

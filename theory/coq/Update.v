@@ -76,7 +76,9 @@ Theorem priors_are_averaged n (chance mass moment mean : vector) :
   let evidence := dot n chance mass in
   (forall h, (h < n)%nat -> moment h = mean h * mass h) ->
   dot n chance moment / evidence = dot n (fun h => chance h * mass h / evidence) mean.
-Proof. intros evidence each. clearbody evidence. unfold Rdiv. termwise. rewrite each by auto. ring. Qed.
+Proof.
+  intros evidence each. clearbody evidence. unfold Rdiv. termwise. rewrite each by auto. ring.
+Qed.
 
 (** One label with error 2 and a unit prior give the mean 1. The integral sums over two points. *)
 Example update_is_the_posterior_mean_example :

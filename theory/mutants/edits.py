@@ -4,7 +4,7 @@ import ast
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,9 @@ OPPOSITES: list[tuple[Any, Any]] = [
     *[("min", "max"), ("minimum", "maximum"), ("argmin", "argmax")],
     *[("any", "all"), ("sum", "mean")],
 ]
-SWAPS = dict(OPPOSITES) | {b: a for a, b in OPPOSITES} | {ast.Pow: ast.Mult}
+SWAPS: dict[Any, Any] = dict(OPPOSITES) | {b: a for a, b in OPPOSITES} | {ast.Pow: ast.Mult}
 LEFT_ALONE = {"annotation", "returns", "slice", "decorator_list"}
-"""Types do not run. An edit to an index, or to an `axis`, nearly always crashes: too easy a kill."""
+"""Types do not run. An edit to an index or an `axis` nearly always crashes: too easy a kill."""
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,16 @@ class Mutant:
 
 def edited(node: Any) -> ast.AST | None:
     """The node with its operator or function swapped, its sign dropped, or its number raised."""
+    new: Any = copy(node)
     match node:
         case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op) if type(op) in SWAPS:
-            (node := deepcopy(node)).op = SWAPS[type(op)]()
+            new.op = SWAPS[type(op)]()
         case ast.Compare(ops=[op]) if type(op) in SWAPS:
-            (node := deepcopy(node)).ops = [SWAPS[type(op)]()]
-        case ast.Call(func=ast.Attribute(attr=name)) if name in SWAPS:
-            (node := deepcopy(node)).func.attr = SWAPS[name]
+            new.ops = [SWAPS[type(op)]()]
+        case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in SWAPS:
+            new.func = ast.Attribute(owner, SWAPS[name])
         case ast.Call(func=ast.Name(id="min" | "max" | "any" | "all" as name)):
-            (node := deepcopy(node)).func.id = SWAPS[name]
+            new.func = ast.Name(SWAPS[name])
         case ast.UnaryOp():
             return node.operand
         case ast.Constant(value=bool(value)):
@@ -60,11 +61,11 @@ def edited(node: Any) -> ast.AST | None:
             return ast.Constant(value + 1)
         case _:
             return None
-    return node
+    return new
 
 
 def inside_functions(node: Any, function: str = "") -> Iterator[tuple[str, ast.AST]]:
-    """Messages' f-strings are passed over, and so are the constants that were set by measurement."""
+    """F-strings are passed over, and so are named constants, which were set by measurement."""
     if isinstance(node, ast.JoinedStr | ast.Assert) or getattr(node, "arg", "") == "axis":
         return
     function = function or (node.name if isinstance(node, ast.FunctionDef) else "")

@@ -72,11 +72,10 @@ class Baseline:
         return {t for t in self.seconds if (t, "run") in runs or t.partition("::")[0] in files}
 
     def tests_for(self, mutant: Mutant, killers: dict[str, str], budget: float) -> list[str]:
-        """Its last killer, then others' killers and the quickest tests, for so many seconds."""
-        proven = set(killers.values())
+        """Its last killer, and then the quickest tests, for so many seconds."""
         tests = sorted(
             self.reaching(mutant),
-            key=lambda t: (t != killers.get(mutant.name), t not in proven, self.seconds[t], t),
+            key=lambda t: (t != killers.get(mutant.name), self.seconds[t], t),
         )
         spent = accumulate(map(self.seconds.__getitem__, tests), initial=0.0)
         tests = [test for test, before in zip(tests, spent, strict=False) if before < budget]
@@ -93,9 +92,9 @@ def killer(mutant: Mutant, tests: list[str], timeout: float) -> str:
         path.write_bytes(mutant.applied(path.read_bytes()))
         compile(path.read_bytes(), path, "exec")
         try:
-            status, out = pytest("-x", *tests, timeout=timeout, PYTHONPATH=folder, COLUMNS="10")
+            status, out = pytest("-x", *tests, timeout=timeout, PYTHONPATH=folder)
         except subprocess.TimeoutExpired:
             return HUNG
-    failed = re.search(r"(?m)^(?:FAILED|ERROR) (.*)$", out)
+    failed = re.search(r"(?m)^(?:FAILED|ERROR) (.*?)(?: - .*)?$", out)
     require(status == 0 or failed, f"pytest could not run:\n{out[-2000:]}")
     return failed[1] if failed else ""
