@@ -5,11 +5,12 @@ import pytest
 
 from sourcewise.auto.errors import choice
 from sourcewise.auto.errors.held import Held
+from sourcewise.auto.errors.outline import Outline
 from sourcewise.auto.errors.posterior import Posterior
 from sourcewise.auto.errors.prior import Prior
 from sourcewise.auto.errors.rehearsal import Rehearsal
 from sourcewise.auto.errors.robust import slips
-from sourcewise.auto.errors.spread import Spread
+from sourcewise.auto.errors.spread import Spread, widths
 
 KINDS = np.array([0, 1, 2, 2, 2])
 PRIOR = Prior(
@@ -101,3 +102,16 @@ def test_more_labels_than_were_rehearsed_shrink_the_rehearsal_s_bias_and_varianc
     middle, (low, high) = rehearsal.interval(posterior, 5.0, 100, later)
     factor = np.exp(1.7 * np.sqrt(0.6 / 2 + np.log(1 + 2 / 50) + drift**2))
     assert (middle, middle / low, high / middle) == pytest.approx((5 * np.exp(0.2), factor, factor))
+
+
+def test_a_width_just_holds_its_error_on_its_own_side():
+    assert widths(np.array([-1.0, 3]), np.full(2, 0.25)).tolist() == [4, 4]
+
+
+def test_an_outline_has_the_rows_mean_and_about_their_mean_square():
+    rng = np.random.default_rng(0)
+    columns, noise = rng.normal(1, 2, (200, 40)), rng.uniform(1, 2, 200)
+    rows, outline = columns * noise[:, None], Outline.of(columns, noise, 2 * noise)
+    np.testing.assert_allclose(outline.probes[0], rows.mean(axis=0))
+    assert np.sum(np.square(outline.probes)) == pytest.approx(np.sum(rows**2) / 200, rel=0.2)
+    assert outline.noise == pytest.approx(np.mean(noise**2))

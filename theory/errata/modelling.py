@@ -118,7 +118,6 @@ CLAIMS = [
             Computation(weighting_wins_when_curved),
         ],
         assumed="A prediction aᵀy has variance σ²‖a‖², and is unbiased at x just when Xᵀa = x.",
-        covers=["paper.ratios:estimate"],
     ),
     Claim(
         "Erratum 12",
