@@ -73,10 +73,8 @@ class Baseline:
 
     def tests_for(self, mutant: Mutant, killers: dict[str, str], budget: float) -> list[str]:
         """Its last killer, and then the quickest tests, for so many seconds."""
-        tests = sorted(
-            self.reaching(mutant),
-            key=lambda t: (t != killers.get(mutant.name), self.seconds[t], t),
-        )
+        last = self.seconds.keys() & {killers.get(mutant.name, "")}
+        tests = [*last, *sorted(self.reaching(mutant) - last, key=lambda t: (self.seconds[t], t))]
         spent = accumulate(map(self.seconds.__getitem__, tests), initial=0.0)
         tests = [test for test, before in zip(tests, spent, strict=False) if before < budget]
         files = [test.partition("::")[0] for test in tests]  # together, they share their fixtures
