@@ -71,7 +71,16 @@ def test_bad_input_gets_one_line_and_loses_nothing(run, contents, command, named
     assert (contents("out"), contents("towns"), Path("new.csv").read_bytes()) == before
 
 
+@pytest.fixture
+def interruptible():
+    """A shell's background jobs ignore SIGINT."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupted_write_keeps_the_earlier_result(select, contents, monkeypatch, number):
     before = contents("out")
     monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(number))
