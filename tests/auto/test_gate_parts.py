@@ -130,3 +130,13 @@ def test_no_regime_is_followed_against_the_target_s_own_history():
     sources = pool(*3 * [{"centre": 3, "slope": -2}], sound=9, target=3)
     assert screen(sources, np.zeros(12, bool)).sources["regime"].sum() == 3
     assert not screen(sources, np.arange(12) == 11).sources["regime"].any()
+
+
+def test_noise_is_discounted_less_where_sources_miss_each_other_by_far_more():
+    noise = np.array([1, 1, 1, 4, 1, 1, 1.0])
+    sources = SimpleNamespace(moments=SimpleNamespace(mean=np.arange(7.0)[:, None]), rows=np.inf)
+    verdict = SimpleNamespace(
+        passed=noise > 0, scores=0 * noise, threshold=5, departure=SimpleNamespace(risk=9 * noise)
+    )
+    factors = discount(SimpleNamespace(pool=sources, noise=noise), verdict)
+    np.testing.assert_allclose(factors, ((noise + 5) / (1 + 5)) ** 1.5)

@@ -8,6 +8,7 @@ from sklearn.linear_model import Ridge
 
 from sourcewise.auto.backtest import Backtest
 from sourcewise.auto.bounds import widened
+from sourcewise.auto.digits import also_levels
 from sourcewise.auto.learners import rounds, shuffling
 from sourcewise.auto.learners.additive import mixed_ridge
 from sourcewise.auto.learners.candidates import FIXED, Candidate
@@ -15,6 +16,7 @@ from sourcewise.auto.learners.curved import Curved, between_weights, curves_of
 from sourcewise.auto.learners.ridge import source_shares
 from sourcewise.auto.quadratic import extrapolated
 from sourcewise.core.moments import Moments
+from sourcewise.core.rows import Rows
 
 
 def test_a_candidate_s_penalty_is_in_rows():
@@ -120,3 +122,12 @@ def test_the_errors_products_are_weighted():
 def test_a_bound_gives_way_as_far_as_zero_or_altogether(label, bounds):
     assert widened((2, 5), np.array([label])) == bounds
     assert widened((-5, -2), np.array([-label])) == (-bounds[1], -bounds[0])
+
+
+@pytest.mark.parametrize(("bumps", "found"), [(0, []), (1, ["code"])])
+def test_a_number_is_also_levels_only_if_its_neighbours_do_not_foretell_it(bumps, found):
+    rng = np.random.default_rng(0)
+    code = rng.integers(0, 40, 4000)
+    y = 3 * np.sin(code / 7) + bumps * rng.normal(size=40)[code] + rng.normal(size=4000)
+    rows = Rows(("code",), np.array([code, y]), {})
+    assert also_levels(rows, np.repeat(np.arange(4), 1000), rows) == found

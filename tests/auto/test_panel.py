@@ -14,6 +14,7 @@ from sourcewise.auto.blanks import unseen_margin
 from sourcewise.auto.cells import Category, Cells, Layout
 from sourcewise.auto.groups import own_history
 from sourcewise.auto.recipe import Recipe
+from sourcewise.auto.splits import Splits
 from sourcewise.core.pool import Pool
 from sourcewise.core.rows import Rows, Text
 from sourcewise.core.settings import Settings
@@ -98,3 +99,11 @@ def test_a_new_level_may_differ_as_one_variance_from_another():
     errors = np.array([1.0, 1, 3, 3])
     margin = unseen_margin(SimpleNamespace(cells=cells), target, np.arange(4), errors)
     assert margin == pytest.approx(1 + 2 * 0.5 / errors.mean() * (stats.f(1, 7).ppf(0.95) - 1))
+
+
+def test_stand_ins_share_curves_only_if_they_share_a_part_to_learn_from():
+    parts = list(np.arange(4)[:, None])
+    folds = [(None, np.array([0, 1])), (None, np.array([2, 3]))]
+    allowed = np.array([[0, 1, 1, 0], [0, 0, 1, 1], [1, 0, 0, 0], [0, 1, 0, 0], [1, 1, 1, 1]], bool)
+    splits = Splits(folds, None, None, False, parts, np.arange(4), allowed, None, None)
+    assert [cohort.tolist() for cohort in splits.cohorts] == [[0, 1], [2], [3], [4]]

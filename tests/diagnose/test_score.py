@@ -45,3 +45,16 @@ def test_coverage_is_the_share_of_the_target_within_reach():
     target[::2] += 20
     assert stability.coverage(source, target) == pytest.approx(0.475, abs=0.05)
     assert stability.coverage(np.ones((5, 2)), np.ones((1, 2))) == 1
+
+
+@pytest.mark.parametrize(
+    ("errors", "variances", "unit"),
+    [
+        ([1, 2, 9], [5, 5, 5], 2),
+        ([0, 0, 9], [5, 5, 5], 9),
+        ([0, 0, 0], [0, 3, 5], 5),
+        ([0], [0], 1),
+    ],
+)
+def test_risks_have_a_unit_even_where_fits_are_exact(errors, variances, unit):
+    assert score.risk_unit(np.array(errors), np.array(variances)) == unit

@@ -6,7 +6,7 @@ import pytest
 from sourcewise.auto.errors import choice
 from sourcewise.auto.errors.held import Held
 from sourcewise.auto.errors.outline import Outline
-from sourcewise.auto.errors.posterior import Posterior
+from sourcewise.auto.errors.posterior import SIZES, Posterior
 from sourcewise.auto.errors.prior import Prior
 from sourcewise.auto.errors.rehearsal import Rehearsal
 from sourcewise.auto.errors.robust import slips
@@ -115,3 +115,9 @@ def test_an_outline_has_the_rows_mean_and_about_their_mean_square():
     np.testing.assert_allclose(outline.probes[0], rows.mean(axis=0))
     assert np.sum(np.square(outline.probes)) == pytest.approx(np.sum(rows**2) / 200, rel=0.2)
     assert outline.noise == pytest.approx(np.mean(noise**2))
+
+
+def test_before_any_label_the_expected_mse_adds_the_prior_s_doubt_to_the_noise():
+    before = Posterior.before(Prior(**PRIOR.model_dump() | {"variances": [1.0, 2.0]}))
+    typical = np.prod([(0.5 + 3 * size) ** chance for size, chance in SIZES.items()])
+    assert before.mse(0.5, np.eye(2)) == pytest.approx(PRIOR.noise * typical)
