@@ -56,7 +56,9 @@ def ratios(
         return w / w.mean()
 
     source, target = np.split(stats.zscore(np.vstack([source, target])), [len(source)])
-    fits = [estimator(source[~fold(source, f)], target[~fold(target, f)], source) for f in range(3)]
+    fits = [
+        estimator(source[~fold(source, f)], target[~fold(target, f)], source) for f in range(FOLDS)
+    ]
     crossed = np.array([fits[i % FOLDS][i] / fits[i % FOLDS].mean() for i in range(len(source))])
     return finished(crossed), (FOLDS - 1) * np.var(list(map(finished, fits)), axis=0).mean()
 
@@ -206,19 +208,20 @@ class Algorithm:
         sizes, n = np.array(list(map(ess, each))), np.bincount(owner)
         held = [np.concatenate([fold(own, f) for own in each]) for f in range(FOLDS)]
         gram = kernel(*2 * [np.vstack([X, self.target]) / self.bandwidth])
+        design, penalty = ones_and(X), np.diag([0] + [s.ridge_penalty] * X.shape[1])
 
         def shares(pi: Array, rows: NDArray[np.bool_]) -> Array:
             """π_k ŵ / n_k on these rows, with ŵ of mean 1 on each source's."""
             return rows * w * (pi / np.bincount(owner, rows * w))[owner]
 
         def U(pi: Array) -> float:
-            risk, normal = 0.0, np.diag([0] + [s.ridge_penalty] * X.shape[1])
+            risk, normal = 0.0, penalty
             for rows in held:
-                part = ones_and(X).T * shares(pi, ~rows)
-                H = part @ ones_and(X) + np.diag([0] + [s.ridge_penalty] * X.shape[1])
-                beta = np.linalg.solve(H, part @ y)  # eq 10
-                risk += shares(pi, rows) @ (y - ones_and(X) @ beta) ** 2 / (FOLDS * unit)
-                normal = normal + part @ ones_and(X) / FOLDS
+                part = design.T * shares(pi, ~rows)
+                A = part @ design
+                beta = np.linalg.solve(A + penalty, part @ y)  # eq 10
+                risk += shares(pi, rows) @ (y - design @ beta) ** 2 / (FOLDS * unit)
+                normal = normal + A / FOLDS
             signs = np.append((pi / n)[owner], np.full(len(self.target), -1 / len(self.target)))
             values = np.linalg.eigvalsh(normal)
             omega = (pi**2 / sizes).sum() + np.log(values.mean() / stats.gmean(values)) / 1000

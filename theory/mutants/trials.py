@@ -50,11 +50,11 @@ class Baseline:
     """By file and line, the tests that ran it, as `test|phase`."""
 
     @classmethod
-    def run(cls, suite: tuple[str, ...] = SUITE) -> Self:
+    def run(cls) -> Self:
         with tempfile.TemporaryDirectory() as folder:
             options = f"-n auto --cov={PACKAGE} --cov-context=test --cov-report= --durations=0"
             file = f"{folder}/coverage"
-            status, out = pytest(*options.split(), "--durations-min=0", *suite, COVERAGE_FILE=file)
+            status, out = pytest(*options.split(), "--durations-min=0", *SUITE, COVERAGE_FILE=file)
             require(status == 0, f"The tests fail on the sound product:\n{out[-2000:]}")
             (data := CoverageData(file)).read()
             reach = {name: data.contexts_by_lineno(name) for name in data.measured_files()}
@@ -88,7 +88,7 @@ def killer(mutant: Mutant, tests: list[str], timeout: float) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(shutil.copytree(PACKAGE, Path(folder, PACKAGE.name)), mutant.file)
         path.write_bytes(mutant.applied(path.read_bytes()))
-        compile(path.read_bytes(), path, "exec")
+        compile(path.read_bytes(), path, "exec")  # a syntax error must not count as a kill
         try:
             status, out = pytest("-x", *tests, timeout=timeout, PYTHONPATH=folder)
         except subprocess.TimeoutExpired:
